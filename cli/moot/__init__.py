@@ -1,0 +1,1 @@
+"""The `moot` command: the one place that composes the gateway and the services."""

@@ -1,0 +1,39 @@
+"""What travels on core NATS. Any of it may be lost; the run log is the truth."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from moot_contracts.values import ServiceName, Value
+
+CHUNK_STAGE = "chunk"
+Channel = Literal["content", "reasoning"]
+
+
+class Chunk(Value):
+    """A piece of text being written. `content` is final; `reasoning` is a draft."""
+
+    version: Literal[1] = 1
+    channel: Channel
+    writer: str = Field(description="Tells apart the texts that are being written at once")
+    attempt: int
+    offset: int = Field(description="Code points of this attempt's text that came before")
+    text: str
+
+
+class Offer(Value):
+    """What the planner knows about a branch."""
+
+    description: str
+    examples: tuple[str, ...] = ()
+    streams: bool = Field(default=False, description="Asked alone, its text needs no checking")
+
+
+class Presence(Value):
+    """A replica says that it is there, every few seconds and on a roll call."""
+
+    version: Literal[1] = 1
+    service: ServiceName
+    replica: str
+    offer: Offer | None = None
+    leaving: bool = False

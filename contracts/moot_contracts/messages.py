@@ -1,0 +1,180 @@
+"""The messages of the run log, in the order in which a run writes them."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from moot_contracts import subjects
+from moot_contracts.values import (
+    Assignment,
+    Conversation,
+    Critique,
+    Evidence,
+    Failure,
+    Finding,
+    Finish,
+    Objection,
+    Outcome,
+    Plan,
+    Probability,
+    Run,
+    Section,
+    ServiceName,
+    Value,
+    Visit,
+)
+
+
+class Message(Value):
+    stage: ClassVar[str]
+
+    version: Literal[1] = 1
+    run: Run
+    round: int = Field(default=0, ge=0)
+    visit: Visit | None = Field(default=None, description="The work that produced this message")
+
+    @property
+    def name(self) -> str:
+        return subjects.UNNAMED
+
+    @property
+    def subject(self) -> str:
+        return subjects.subject(self.run.id, self.stage, self.name, self.round)
+
+
+class Asked(Message):
+    """A question was accepted."""
+
+    stage = "asked"
+
+    conversation: Conversation
+    without: tuple[ServiceName, ...] = Field(default=(), description="Branches to leave out")
+    fingerprint: str = Field(default="", description="Tells a repeated request from a reused key")
+    trace_id: str | None = None
+
+
+class Planned(Message):
+    """The planner chose branches. Stored before its tasks, which follow from it."""
+
+    stage = "planned"
+
+    conversation: Conversation
+    plan: Plan
+    closes_at: float = Field(description="When the aggregator stops waiting for branches")
+
+
+class Task(Message):
+    """Answer a question, or one part of it."""
+
+    stage = "task"
+
+    conversation: Conversation
+    assignment: Assignment
+    question: str | None = Field(default=None, description="The part to answer; null for the last turn")
+    live: bool = Field(default=False, description="Stream the text as the run's final content")
+    alone: bool = Field(default=True, description="No other branch works on this part")
+    closes_at: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.assignment.branch}.{self.assignment.id}"
+
+    def answered(self, text: str, **fields: Any) -> "Result":
+        """`fields` are those of a Finding."""
+        return self._result(status="answered", text=text, **fields)
+
+    def declined(self, reason: str) -> "Result":
+        """This is no task for the branch. If no other answers the part, the thinking step will."""
+        return self._result(status="declined", failure=Failure(code="declined", message=reason))
+
+    def failed(self, failure: Failure) -> "Result":
+        return self._result(status="failed", failure=failure)
+
+    def _result(self, **fields: Any) -> "Result":
+        return Result(run=self.run, finding=Finding(assignment=self.assignment, **fields))
+
+
+class Began(Message):
+    """A branch is about to do something that must not be done twice."""
+
+    stage = "began"
+
+    task: str
+    token: str = Field(description="Random, so that the writer can tell its own message from a rival's")
+
+    @property
+    def name(self) -> str:
+        return self.task
+
+
+class Result(Message):
+    """A branch finished, or gave up."""
+
+    stage = "result"
+
+    finding: Finding
+
+    @property
+    def name(self) -> str:
+        return self.finding.assignment.id
+
+
+class Joined(Message):
+    """All results are in, or time is up. Whoever stores it first has done the join."""
+
+    stage = "joined"
+
+    conversation: Conversation
+    evidence: Evidence
+    unsure: tuple[int, ...] = Field(default=(), description="Parts under the confidence threshold")
+
+
+class Think(Message):
+    """Reason step by step about the unsure parts."""
+
+    stage = "think"
+
+    conversation: Conversation
+    evidence: Evidence
+    unsure: tuple[int, ...]
+
+
+class Merge(Message):
+    """Write the answer. In round 1 it carries the draft that the critic sent back."""
+
+    stage = "merge"
+
+    conversation: Conversation
+    evidence: Evidence
+    rejected: tuple[Section, ...] = ()
+    objections: tuple[Objection, ...] = ()
+
+
+class Drafted(Message):
+    """The merger wrote an answer, which nobody has checked."""
+
+    stage = "drafted"
+
+    conversation: Conversation
+    evidence: Evidence
+    sections: tuple[Section, ...]
+
+
+class Ended(Message):
+    """The one terminal message, shared by completion, failure, cancellation and erasing."""
+
+    stage = "ended"
+
+    status: Outcome
+    answer: str | None = None
+    finish: Finish = "stop"
+    confidence: Probability | None = None
+    critique: Critique | None = None
+    missing: tuple[str, ...] = Field(default=(), description="Services that the answer lacks")
+    failure: Failure | None = None
+    erased: bool = Field(default=False, description="A tombstone: nothing else of the run is kept")
+
+
+STAGES: dict[str, type[Message]] = {
+    kind.stage: kind for kind in (Asked, Planned, Task, Began, Result, Joined, Think, Merge, Drafted, Ended)
+}

@@ -1,0 +1,159 @@
+"""The values that messages are made of."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+Mode = Literal["auto", "deep", "research", "direct"]
+Outcome = Literal["completed", "partial", "failed", "cancelled"]
+Finish = Literal["stop", "length", "deadline"]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+# These end up in subjects, so they may hold no wildcard, space or stray dot.
+Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+ServiceName = Annotated[str, Field(pattern=r"^(expert\.)?[a-z][a-z0-9_-]{0,39}$")]
+
+
+class Value(BaseModel):
+    """Frozen, and blind to fields it does not know, so that a newer writer breaks no reader."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore")
+
+
+class Turn(Value):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Conversation(Value):
+    """The turns so far, or the name of the stored body that holds them when they are long."""
+
+    turns: tuple[Turn, ...] = ()
+    stored: str | None = None
+
+
+class Sampling(Value):
+    """The caller's wishes for the model calls that write the answer."""
+
+    max_tokens: int | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    frequency_penalty: float | None = None
+    presence_penalty: float | None = None
+    seed: int | None = None
+    stop: tuple[str, ...] | None = None
+
+
+class Run(Value):
+    """What every message says about its run. Times are seconds since the epoch."""
+
+    id: Token
+    owner: Token
+    mode: Mode
+    accepted_at: float
+    deadline: float
+    sampling: Sampling = Sampling()
+
+
+class Usage(Value):
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            model_calls=self.model_calls + other.model_calls,
+            prompt_tokens=self.prompt_tokens + other.prompt_tokens,
+            completion_tokens=self.completion_tokens + other.completion_tokens,
+        )
+
+
+class Visit(Value):
+    """One node's work on a run."""
+
+    node: str
+    start: float
+    end: float
+    outcome: str = "ok"
+    usage: Usage = Usage()
+    notes: tuple[str, ...] = ()
+    traceparent: str | None = None
+
+
+class Failure(Value):
+    code: str
+    message: str
+
+
+class Confidence(Value):
+    value: Probability
+    basis: str = Field(description="exact, agreement, logprobs or stated; several are joined by +")
+
+
+class Assignment(Value):
+    """One branch's share of a plan."""
+
+    id: Token
+    branch: ServiceName
+    part: int = Field(default=0, description="Index into the plan's parts")
+
+
+class Plan(Value):
+    parts: tuple[str, ...] = Field(
+        default=(), description="The question's separate parts; empty when it is taken whole"
+    )
+    assignments: tuple[Assignment, ...] = Field(min_length=1)
+    route: str = Field(description="What chose it: direct, claim, embedding, judge or fallback")
+    live: bool = Field(default=False, description="The only branch streams straight to the user")
+
+
+class Finding(Value):
+    """What became of one assignment."""
+
+    assignment: Assignment
+    status: Literal["answered", "declined", "failed", "missing"]
+    text: str = ""
+    exact: bool = Field(default=False, description="Computed by code; nothing may overrule it")
+    finish: Finish = "stop"
+    confidence: Confidence | None = None
+    caveat: str | None = Field(default=None, description="A limit that the user must be told of")
+    failure: Failure | None = None
+    detail: dict[str, JsonValue] = Field(default_factory=dict, description="The branch's own record")
+
+
+class Thought(Value):
+    """Step-by-step reasoning about a part whose findings were not convincing."""
+
+    part: int
+    text: str
+    finish: Finish = "stop"
+    confidence: Confidence | None = None
+
+
+class Evidence(Value):
+    """All that an answer is written from."""
+
+    plan: Plan
+    findings: tuple[Finding, ...]
+    confidences: tuple[Confidence | None, ...] = Field(default=(), description="One for each part")
+    thoughts: tuple[Thought, ...] = ()
+
+
+class Section(Value):
+    """The answer to one part."""
+
+    part: int
+    text: str
+    origin: Literal["exact", "copied", "merged"]
+    finish: Finish = "stop"
+
+
+class Objection(Value):
+    part: int
+    reason: str
+
+
+class Critique(Value):
+    verdict: Literal["exact", "supported", "disputed", "unchecked"]
+    objections: tuple[Objection, ...] = ()
+    revised: bool = False

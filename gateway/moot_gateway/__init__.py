@@ -1,0 +1,1 @@
+"""Moot's HTTP API."""

@@ -1,0 +1,85 @@
+"""Sentence embeddings on the CPU: all-MiniLM-L6-v2 in ONNX, loaded on first use."""
+
+import asyncio
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from moot_runtime.errors import SetupError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_TOKENS_READ = 256
+_CHARACTERS_READ = 16 * _TOKENS_READ
+_BATCH = 16
+
+
+def prepare() -> list[str]:
+    """The model's files. Only the first call on a machine uses the network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import HTTPError
+
+    try:
+        cached = [try_to_load_from_cache(MODEL, file) for file in _FILES]
+        return [
+            path if isinstance(path, str) else hf_hub_download(MODEL, file)
+            for file, path in zip(_FILES, cached, strict=True)
+        ]
+    except (HTTPError, OSError) as error:
+        raise SetupError(f"Could not download the embedding model {MODEL}: {error}") from error
+
+
+class Embedder:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._loaded: tuple[Any, Any] | SetupError | None = None
+
+    async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """One unit vector a text, from its first 256 tokens. Raises SetupError without the model."""
+        return await asyncio.to_thread(self._embed, texts)
+
+    def _embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        import numpy as np
+
+        tokenizer, session = self._load()
+        rows = []
+        for start in range(0, len(texts), _BATCH):
+            batch = tokenizer.encode_batch(
+                [text[:_CHARACTERS_READ] for text in texts[start : start + _BATCH]]
+            )
+            ids = np.array([encoding.ids for encoding in batch], dtype=np.int64)
+            mask = np.array([encoding.attention_mask for encoding in batch], dtype=np.int64)
+            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+            rows.append((session.run(None, inputs)[0] * mask[..., None]).sum(axis=1))
+        vectors = np.concatenate(rows)
+        return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)  # type: ignore[no-any-return]
+
+    def _load(self) -> tuple[Any, Any]:
+        with self._lock:
+            if self._loaded is None:
+                try:
+                    self._loaded = _open(*prepare())
+                except SetupError as error:
+                    # Remembered, or every question would wait for the network to time out.
+                    self._loaded = error
+        if isinstance(self._loaded, SetupError):
+            raise SetupError(str(self._loaded))
+        return self._loaded
+
+
+def _open(tokenizer_file: str, model_file: str) -> tuple[Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    tokenizer = Tokenizer.from_file(tokenizer_file)
+    tokenizer.enable_truncation(_TOKENS_READ)
+    tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    # Threads that spin while idle would take the cores from a language model on the same machine.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return tokenizer, onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])

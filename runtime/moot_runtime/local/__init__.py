@@ -1,0 +1,1 @@
+"""Models that Moot runs itself, on llama.cpp."""

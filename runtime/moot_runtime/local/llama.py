@@ -1,0 +1,41 @@
+"""The child process that serves one GGUF file over OpenAI's protocol, on loopback and behind a key."""
+
+import json
+import os
+import secrets
+import signal
+import sys
+from pathlib import Path
+
+import xllamacpp
+
+_PROMPT_CACHE_MIB = 1024
+
+
+def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
+    key = secrets.token_urlsafe(24)
+    params = xllamacpp.CommonParams()
+    params.model.path = weights
+    params.n_ctx = context * slots
+    params.n_parallel = slots
+    params.api_keys = [key]
+    params.ui = False
+    params.endpoint_slots = False
+    params.warmup = False
+    params.verbosity = 1
+    params.cache_ram_mib = _PROMPT_CACHE_MIB
+    # llama.cpp notices a closed connection only between batches, so small ones make cancelling prompt.
+    params.n_batch = params.n_ubatch = 32
+    if hasattr(os, "sched_getaffinity"):
+        threads = min(len(os.sched_getaffinity(0)), 16)
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    server = xllamacpp.Server(params)
+    unfinished = address_file.with_suffix(".part")
+    unfinished.touch(0o600)
+    unfinished.write_text(json.dumps({"api_base": f"{server.listening_address}/v1", "api_key": key}))
+    unfinished.replace(address_file)
+    signal.pause()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4]))

@@ -1,0 +1,1 @@
+"""Language models: one narrow seam, with LiteLLM behind it."""

@@ -1,0 +1,73 @@
+"""What a service is made of. A node is an async function from a message and a Step to a message."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from moot_contracts import subjects
+from moot_contracts.hints import Offer
+from moot_contracts.messages import Message, Result, Task
+from moot_contracts.values import Turn
+from moot_runtime.embeddings import Embedder
+from moot_runtime.roster import Roster
+from moot_runtime.settings import Settings
+from moot_runtime.step import Step
+
+M = TypeVar("M", bound=Message)
+
+Claim = Literal["exact", "likely"]
+"""`exact`: code can answer the whole text. `likely`: the branch suits it, and may yet decline."""
+
+Claimant = Callable[[str, Sequence[Turn]], Claim | None]
+"""A branch's cheap test of a question, given the turns before it. The planner runs it in a thread."""
+
+
+@dataclass(frozen=True)
+class Node(Generic[M]):
+    consumes: type[M]
+    handle: Callable[[M, Step], Awaitable[Message | None]]
+    slots: int = 64
+    """How many messages one replica works on at once."""
+    share: float = 1
+    """How much of the time that is left it may use, so that later stages get theirs."""
+    due: Callable[[M], float] | None = None
+    """Makes the node a timer: the message waits in the log until this time."""
+    name: str = "*"
+    """Narrows the subjects that it consumes."""
+
+    @property
+    def pattern(self) -> str:
+        return subjects.pattern(self.consumes.stage, self.name)
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    nodes: Sequence[Node[Any]]
+    offer: Callable[[], Offer] | None = None
+    """Called for each announcement, so a branch may offer more as it learns what it can do."""
+    lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
+    """Holds what the nodes need open, such as worker processes and connections."""
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a service's `build(name, resources)` is given."""
+
+    settings: Settings
+    embedder: Embedder
+    roster: Roster
+    claimants: Callable[[], dict[str, Claimant]]
+
+
+def branch(
+    name: str,
+    handle: Callable[[Task, Step], Awaitable[Result]],
+    offer: Callable[[], Offer],
+    *,
+    slots: int,
+    lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
+) -> Service:
+    """A service that the planner can give tasks to."""
+    return Service(name, [Node(Task, handle, slots=slots, name=f"{name}.*")], offer, lifespan)

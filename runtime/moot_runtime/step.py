@@ -1,0 +1,82 @@
+"""A node's dependencies for one message, and the tally of what it spent."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import replace
+
+from opentelemetry import trace
+
+from moot_contracts.hints import Channel, Chunk
+from moot_contracts.messages import Began, Message
+from moot_contracts.values import Conversation, Turn, Usage
+from moot_runtime import telemetry
+from moot_runtime.errors import PromptTooLong
+from moot_runtime.log.runlog import RunLog
+from moot_runtime.models.fit import fit, tokens_in
+from moot_runtime.models.pool import Models
+from moot_runtime.models.seam import Listener, Prompt, Reply
+
+
+class Step:
+    def __init__(self, message: Message, log: RunLog, models: Models, *, attempt: int, until: float) -> None:
+        self.log = log
+        self.attempt = attempt
+        """Above 1, the message was delivered before, and work on it may have begun."""
+        self.until = until
+        self.usage = Usage()
+        self.notes: list[str] = []
+        """What the run's state should say about this step, such as that a prompt was cut."""
+        self._message = message
+        self._models = models
+
+    async def turns(self, conversation: Conversation) -> tuple[Turn, ...]:
+        return await self.log.turns(conversation)
+
+    async def room(self, model: str, reply_tokens: int | None = None) -> int:
+        """How many tokens a prompt to that model may have."""
+        return await self._models.get(model).room(reply_tokens)
+
+    async def ask(self, model: str, prompt: Prompt, *, show: Channel | None = None, part: int = 0) -> Reply:
+        """Calls a model, named as in the settings. `show` streams its text to the user."""
+        room = await self.room(model, prompt.sampling.max_tokens)
+        listener = self._listener(show, part) if show else None
+        try:
+            return await self._ask_within(room, model, prompt, listener)
+        except PromptTooLong:
+            # Token counts are estimates, and a back end may have less room than the settings say.
+            return await self._ask_within(min(room, tokens_in(prompt.turns)) // 2, model, prompt, listener)
+
+    async def first_time(self) -> bool:
+        """True once for a task, however often it is delivered: ask before an act that cannot be repeated."""
+        mine = Began(run=self._message.run, task=self._message.name, token=secrets.token_hex(8))
+        return (await self.log.write(mine)).message == mine
+
+    def link(self, messages: Iterable[Message]) -> None:
+        """Ties this step's span to those that produced the messages."""
+        for message in messages:
+            if message.visit and message.visit.traceparent:
+                trace.get_current_span().add_link(telemetry.span_context(message.visit.traceparent))
+
+    async def _ask_within(self, room: int, model: str, prompt: Prompt, listener: Listener | None) -> Reply:
+        fitted = fit(prompt.turns, room)
+        reply = await self._models.get(model).complete(
+            replace(prompt, turns=fitted.turns), until=self.until, listener=listener
+        )
+        self.usage += reply.usage
+        self.notes += fitted.notes
+        return replace(reply, caveat=fitted.caveat)
+
+    def _listener(self, show: Channel, part: int) -> Listener:
+        message = self._message
+        writer = f"{message.round}.{message.stage}.{message.name}.{part}"
+        offsets: dict[Channel, int] = {"content": 0, "reasoning": 0}
+
+        async def listen(kind: Channel, text: str) -> None:
+            channel = show if kind == "content" else kind
+            chunk = Chunk(
+                channel=channel, writer=writer, attempt=self.attempt, offset=offsets[channel], text=text
+            )
+            offsets[channel] += len(text)
+            await self.log.hint(message.run.id, chunk)
+
+        return listen

@@ -1,0 +1,1 @@
+"""One folder for each node of the pipeline. None imports another."""
