@@ -1,0 +1,1 @@
+"""Story problems: the model sets up the steps, and the arithmetic is done for it."""
