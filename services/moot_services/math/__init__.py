@@ -1,0 +1,1 @@
+"""Exact mathematics: a grammar reads the question, and SymPy computes in worker processes."""

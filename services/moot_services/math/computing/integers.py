@@ -1,0 +1,120 @@
+"""Number theory and counting. A list of numbers is a SymPy Tuple."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import reduce
+
+import sympy as sp
+
+from moot_services.math.computing.arithmetic import divide, factorial
+from moot_services.math.computing.guards import real, whole, within_digits, within_items
+from moot_services.math.computing.outcomes import Undefined, Unsure
+
+
+def _listed(numbers: Iterable[int]) -> sp.Tuple:
+    return sp.Tuple(*map(sp.Integer, numbers))
+
+
+def factors(value: sp.Expr) -> dict[int, int]:
+    return dict(sorted(sp.factorint(whole(value, 2)).items()))
+
+
+def _common(operation: Callable[[sp.Expr, sp.Expr], sp.Expr]) -> Callable[..., sp.Expr]:
+    def common(*values: sp.Expr) -> sp.Expr:
+        if len(values) < 2 or any(value.is_number and not value.is_Rational for value in values):
+            raise Unsure("That needs two or more rational numbers or polynomials.")
+        result = reduce(operation, values)
+        return abs(result) if result.is_number else result
+
+    return common
+
+
+def _modulo(value: sp.Expr, modulus: sp.Expr) -> sp.Expr:
+    if value.is_number and modulus.is_number:
+        return value - modulus * sp.floor(divide(real(value), real(modulus)))
+    return _one_variable(value, modulus).rem(modulus.as_poly(*value.free_symbols)).as_expr()
+
+
+def _quotient(value: sp.Expr, divisor: sp.Expr) -> sp.Expr:
+    return sp.cancel(divide(value - _modulo(value, divisor), divisor))
+
+
+def _one_variable(value: sp.Expr, divisor: sp.Expr) -> sp.Poly:
+    if len(value.free_symbols) != 1 or divisor.free_symbols != value.free_symbols:
+        raise Unsure("That needs two numbers, or two polynomials in one variable.")
+    return sp.Poly(value, *value.free_symbols)
+
+
+def _choose(total: sp.Expr, taken: sp.Expr) -> sp.Expr:
+    if not total.is_number:
+        return sp.expand_func(sp.binomial(total, taken))
+    n, k = whole(total, 0), whole(taken, 0)
+    within_digits(min(k, n - k) * sp.Float(math.log10(n or 1)))
+    return sp.Integer(math.comb(n, k))
+
+
+def _modular_inverse(value: sp.Expr, modulus: sp.Expr) -> int:
+    if math.gcd(whole(value), whole(modulus, 2)) != 1:
+        raise Undefined("The two numbers share a factor, so there is no inverse.")
+    return pow(int(value), -1, int(modulus))
+
+
+def _fibonacci(index: sp.Expr) -> sp.Expr:
+    within_digits(whole(index, 0) // 4)
+    return sp.fibonacci(index)
+
+
+def _primes(low: sp.Expr, high: sp.Expr) -> sp.Tuple:
+    within_items((whole(high) - whole(low)) // 20)
+    return _listed(sp.primerange(int(low), int(high) + 1))
+
+
+def _digits(value: sp.Expr) -> list[int]:
+    return [int(digit) for digit in str(abs(whole(value)))]
+
+
+def _items(values: sp.Basic) -> sp.Tuple:
+    if not isinstance(values, sp.Tuple):
+        raise Unsure("That needs a list of numbers.")
+    return values
+
+
+def _count(value: sp.Expr) -> range:
+    return range(1, within_items(whole(value, 1)) + 1)
+
+
+OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
+    "gcd": _common(sp.gcd),
+    "lcm": _common(sp.lcm),
+    "common_denominator": lambda *values: _common(sp.lcm)(*(sp.denom(value) for value in values)),
+    "mod": _modulo,
+    "quotient": _quotient,
+    "modular_inverse": _modular_inverse,
+    "choose": _choose,
+    "permute": lambda total, taken: _choose(total, taken) * factorial(taken),
+    "derangements": lambda count: sp.subfactorial(len(_count(count))),
+    "partitions": lambda value: sp.partition(whole(value, 0)),
+    "catalan": lambda index: _choose(2 * index, index) / (index + 1),
+    "fibonacci": _fibonacci,
+    "totient": lambda value: sp.totient(whole(value, 1)),
+    "nth_prime": lambda index: sp.prime(whole(index, 1)),
+    "next_prime": lambda value: sp.nextprime(whole(value)),
+    "previous_prime": lambda value: sp.prevprime(whole(value, 3)),
+    "largest_prime_factor": lambda value: max(factors(value)),
+    "smallest_prime_factor": lambda value: min(factors(value)),
+    "prime_factors": lambda value: _listed(factors(value)),
+    "divisors": lambda value: _listed(sp.divisors(whole(value, 1))),
+    "proper_divisors": lambda value: _listed(sp.divisors(whole(value, 1), proper=True)),
+    "common_divisors": lambda *values: _listed(sp.divisors(math.gcd(*(whole(value, 1) for value in values)))),
+    "primes": _primes,
+    "first_primes": lambda count: _primes(sp.S.One, sp.Integer(sp.prime(len(_count(count))))),
+    "multiples": lambda count, value: sp.Tuple(*(value * n for n in _count(count))),
+    "digits_list": lambda value: _listed(_digits(value)),
+    "digit": lambda value, place: sp.floor(abs(real(value)) / place) % 10,
+    "last_digits": lambda value, count: abs(whole(value)) % 10 ** len(_count(count)),
+    "trailing_zeros": lambda value: sp.multiplicity(10, whole(value, 1)),
+    "ascending_order": lambda *values: sp.Tuple(*sorted(map(real, values))),
+    "descending_order": lambda *values: sp.Tuple(*sorted(map(real, values), reverse=True)),
+    "count": lambda values: len(_items(values)),
+    "total": lambda values: sp.Add(*_items(values)),
+}

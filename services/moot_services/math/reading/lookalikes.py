@@ -1,0 +1,98 @@
+"""Tells a calculation from text that only parses as one."""
+
+import re
+from collections import Counter
+
+from moot_services.math.tree import BINDING, RELATIONS, VARYING, Term, free, uses, walk
+
+_LABELS = re.compile(
+    r"""(?<![\w.^*/)])(?:
+        \d{4}([-/])\d\d?\1\d\d?                         # dates
+      | (?:[0-2]?\d|3[01])([-/])(?:[0-2]?\d|3[01])\2(?:19|20)\d\d
+      | \d{3}-\d{2,3}-\d{4} | \(\d{3}\)\ ?\d{3}-\d{4}   # telephone and identity numbers
+    )(?![\w^*/(]) | \d\.\d+\.\d                         # versions and addresses
+    """,
+    re.X,
+)
+_BARE = frozenset({"num", "digits", "name", "pi", "infinity", "it", "row", "matrix", "mixed"})
+_DRESSING = frozenset({"neg", "percent", "money", "degrees", "radians"})
+_SYMBOLIC = BINDING | VARYING | {"call", "simplify", "expand", "factor", "apart", "complete_square"}
+
+
+def has_label(text: str) -> bool:
+    """Whether it holds a date, a telephone number or a version."""
+    return bool(_LABELS.search(text))
+
+
+def sensible(term: Term) -> bool:
+    """Turns down a match, so that the next reading of the same words is tried."""
+    if term.op in ("given", "solve", "where"):
+        # "2 + 2 = 5" has nothing to solve.
+        return all(free(part) or uses(part, "it") for part in term.args if part.op in RELATIONS)
+    if term.op in ("ask", "compute"):
+        return _has_work(term.args[0]) or bool(free(term))
+    return True
+
+
+def _has_work(term: Term) -> bool:
+    return _has_work(term.args[0]) if term.op in _DRESSING else term.op not in _BARE
+
+
+def is_calculation(step: Term, text: str, known: set[str]) -> bool:
+    """`known` are the variables that were given a value or an equation."""
+    if step.op not in ("ask", "compute"):
+        return True
+    term = step.args[0]
+    if unknown := free(term) - known - {"e", "i"}:
+        return uses(term, *_SYMBOLIC, "identity") or _is_algebra(term, unknown)
+    if free(term) & known:
+        return True
+    if not _has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it")):
+        return False
+    return step.op == "compute" or not _is_name(term, text)
+
+
+def _is_algebra(term: Term, unknown: set[str]) -> bool:
+    """2x + 3x has something to work out. 5G, A/B, "a plus b" and 3m + 20s have not."""
+    counts = Counter(part.text for part in walk(term) if part.op == "name")
+    repeated = any(counts[letter] > 1 for letter in unknown)
+    return repeated and unknown <= set("xyzabnt") and uses(term, "num") and term.op in ("add", "mul", "div")
+
+
+def _is_name(term: Term, text: str) -> bool:
+    """Whether whole numbers written with no spaces are likelier a date, a score, a ratio or a size."""
+    if term.op not in ("add", "div", "mul") or uses(term, "it"):
+        return False
+    numbers = [part.text for part in walk(term) if not part.args]
+    if not all(map(str.isdigit, numbers)):
+        return False
+    found = re.search(r"(?<![\d.(-])" + "([-/x])".join(numbers) + r"(?!\.?\d)", text, re.I)
+    if not found:
+        # "Two thirds" only names a number.
+        return (
+            term.op == "div"
+            and len(numbers) == 2
+            and not re.search(r"/|÷|divi|over|frac|quot|into", text, re.I)
+        )
+    signs, values = set(found.groups()), [int(number) for number in numbers]
+    if len(signs) > 1:
+        return False
+    if len(values) > 2:
+        return signs != {"x"} and (signs == {"/"} or values[0] <= sum(values[1:]) or values[0] < 32)
+    return _is_pair(found[1].lower(), *values)
+
+
+def _is_pair(sign: str, first: int, second: int) -> bool:
+    if sign == "x":
+        screen = second >= 480 and second % 8 == 0 and 1.2 < first / second < 2.4 and first % 100 != 0
+        return screen or (first, second) in ((4, 4), (2, 4))
+    split = first == second or (first + second == 100 and first % 5 == 0)
+    season = 1900 <= first < 2100 and second in (first + 1, (first + 1) % 100)
+    if sign == "-":
+        return split or season or first < max(second, 32)
+    if split or season:
+        return True
+    if second and first % second == 0:
+        return False
+    date = max(first, second) <= 31 or (first <= 12 and 1900 <= second < 2100)
+    return date or first == 20 or (90 <= first <= 200 and 50 <= second <= 120)  # Eyesight; blood pressure.

@@ -1,0 +1,124 @@
+"""Matches tokens against the phrase grammar. A reading takes in every token, or there is none."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate
+
+from moot_services.math.reading import formula, terminals
+from moot_services.math.reading.lookalikes import sensible
+from moot_services.math.reading.rules import Choice, Rule, Slot, Wording, grammar
+from moot_services.math.reading.tokens import Token
+from moot_services.math.tree import Term
+
+EFFORT = 60_000
+"""How many steps a reading may take. Real questions take hundreds."""
+
+Spans = tuple[tuple[Slot, int, int], ...]
+_BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+
+
+class TooHard(Exception):
+    """The text has too many possible readings to try."""
+
+
+class Reader:
+    def __init__(self, tokens: Sequence[Token], functions: Collection[str]) -> None:
+        self._tokens = tokens
+        self._functions = functions
+        self._texts = [token.text for token in tokens]
+        self._depths = [0, *accumulate(_BRACKETS.get(text, 0) for text in self._texts)]
+        self._prose = [0, *accumulate(not (t.term or t.text in terminals.WORDS) for t in tokens)]
+        self._known: dict[tuple[str, int, int], Term | None] = {}
+        self._rules: dict[str, list[Rule]] = {}
+        self._effort = 0
+
+    def read(self, kind: str, start: int, end: int) -> Term | None:
+        key = (kind, start, end)
+        if key not in self._known:
+            self._known[key] = None  # A rule that leads back to itself finds nothing.
+            self._known[key] = self._read(kind, start, end)
+        return self._known[key]
+
+    def _read(self, kind: str, start: int, end: int) -> Term | None:
+        if kind == "formula":
+            return self._formula(start, end)
+        if kind in ("number", "ordinal", "letter"):
+            return self._tokens[start].term
+        present = set(self._texts[start:end])
+        for rule in self._candidates(kind):
+            self._spend(1)
+            if any(map(present.isdisjoint, rule.needs)):
+                continue
+            for spans in self._splits(rule.wording, start, end, ()):
+                if (term := self._meaning(rule, spans)) and sensible(term):
+                    return term
+        return None
+
+    def _candidates(self, kind: str) -> list[Rule]:
+        if kind not in self._rules:
+            lacks = set(self._texts).isdisjoint
+            self._rules[kind] = [rule for rule in grammar().rules[kind] if not any(map(lacks, rule.needs))]
+        return self._rules[kind]
+
+    def _formula(self, start: int, end: int) -> Term | None:
+        if self._prose[start] != self._prose[end]:
+            return None
+        self._spend(3 * (end - start))
+        try:
+            return formula.parse(terminals.terminals(self._tokens[start:end], self._functions))
+        except terminals.Unreadable:
+            return None
+
+    def _meaning(self, rule: Rule, spans: Spans) -> Term | None:
+        slots = {}
+        for slot, start, end in sorted(spans, key=lambda span: span[2] - span[1]):
+            if not (term := self.read(slot.kind, start, end)):
+                return None
+            slots[slot.name] = term
+        return rule.filled(slots)
+
+    def _splits(self, wording: Wording, at: int, end: int, spans: Spans) -> Iterator[Spans]:
+        """Every way to line up the wording's own words with the tokens. The slots are read afterwards."""
+        self._spend(1)
+        while wording and isinstance(wording[0], frozenset):
+            if at == end or self._texts[at] not in wording[0]:
+                return
+            wording, at = wording[1:], at + 1
+        if not wording:
+            if at == end:
+                yield spans
+        elif isinstance(item := wording[0], Choice):
+            for option in item.options:
+                first = option[0] if option else None
+                if not isinstance(first, frozenset) or (at < end and self._texts[at] in first):
+                    yield from self._splits(option + wording[1:], at, end, spans)
+        elif isinstance(item, Slot) and at < end:
+            for stop in self._stops(item, wording[1:], at, end):
+                yield from self._splits(wording[1:], stop, end, (*spans, (item, at, stop)))
+
+    def _stops(self, slot: Slot, rest: Wording, at: int, end: int) -> list[int]:
+        """Where a slot might end: outside any bracket, and before a word that can follow it."""
+        if slot.kind in ("number", "ordinal", "letter"):
+            return [at + 1] if self._tokens[at].kind == slot.kind else []
+        following = _openers(rest)
+        return [
+            stop
+            for stop in (range(at + 1, end + 1) if rest else (end,))
+            if self._depths[stop] == self._depths[at]
+            and (stop == end or following is None or self._texts[stop] in following)
+        ]
+
+    def _spend(self, effort: int) -> None:
+        self._effort += effort
+        if self._effort > EFFORT:
+            raise TooHard
+
+
+def _openers(wording: Wording) -> frozenset[str] | None:
+    """The words that it can start with; None if it can start with a slot."""
+    if not wording:
+        return frozenset()
+    item = wording[0]
+    if not isinstance(item, Choice):
+        return item if isinstance(item, frozenset) else None
+    each = [_openers(option + wording[1:]) for option in item.options]
+    return None if None in each else frozenset().union(*filter(None, each))

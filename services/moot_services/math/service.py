@@ -1,0 +1,53 @@
+"""The math branch."""
+
+import asyncio
+
+from moot_contracts.hints import Offer
+from moot_contracts.messages import Result, Task
+from moot_contracts.values import Confidence
+from moot_runtime.models.seam import query_of
+from moot_runtime.node import Resources, Service, branch
+from moot_runtime.step import Step
+from moot_services.math.pool import OverLimit, Pool
+from moot_services.math.reading.problem import read
+from moot_services.math.word_problems.solve import solve
+from moot_services.math.word_problems.spot import is_word_problem
+
+OFFER = Offer(
+    description="Calculates: arithmetic, percentages, equations, algebra, calculus and word problems.",
+    examples=(
+        "What is 17% of 240?",
+        "Solve 3x + 5 = 20",
+        "Find the derivative of x^3 sin(x)",
+        "What are the prime factors of 360?",
+        "A baker sells 14 loaves a day at $3 each. How much does she take in 5 days?",
+    ),
+)
+
+# Word problems hold a slot while they wait for the model, and must not keep exact tasks out.
+SLOTS = 256
+
+
+def build(name: str, resources: Resources) -> Service:
+    settings = resources.settings.math
+    pool = Pool(settings)
+
+    async def handle(task: Task, step: Step) -> Result:
+        turns = await step.turns(task.conversation)
+        last = max((i for i, turn in enumerate(turns) if turn.role == "user"), default=0)
+        question = task.question or query_of(turns)
+        problem = await asyncio.to_thread(read, question, turns[:last])
+        if problem is None and is_word_problem(question):
+            return await solve(task, step, settings.model, pool.calculate)
+        if problem is None:
+            return task.declined("This is not a calculation that can be read in full.")
+        try:
+            reply = await pool.answer(problem)
+        except OverLimit as error:
+            return task.failed(error.failure)
+        if "declined" in reply:
+            return task.declined(reply["declined"])
+        certain = Confidence(value=1, basis="exact")
+        return task.answered(reply["text"], exact=True, confidence=certain, detail=reply["detail"])
+
+    return branch(name, handle, lambda: OFFER, slots=SLOTS, lifespan=pool.running)
