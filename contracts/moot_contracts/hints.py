@@ -15,7 +15,7 @@ class Chunk(Value):
 
     version: Literal[1] = 1
     channel: Channel
-    writer: str = Field(description="Tells apart the texts that are being written at once")
+    writer: str = Field(description="The subject that the finished text will be stored on")
     attempt: int
     offset: int = Field(description="Code points of this attempt's text that came before")
     text: str
@@ -27,6 +27,7 @@ class Offer(Value):
     description: str
     examples: tuple[str, ...] = ()
     streams: bool = Field(default=False, description="Asked alone, its text needs no checking")
+    by_claim: bool = Field(default=False, description="It takes only what its own recogniser claims")
 
 
 class Presence(Value):

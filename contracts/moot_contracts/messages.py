@@ -1,5 +1,6 @@
 """The messages of the run log, in the order in which a run writes them."""
 
+import time
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
@@ -72,7 +73,6 @@ class Task(Message):
     assignment: Assignment
     question: str | None = Field(default=None, description="The part to answer; null for the last turn")
     live: bool = Field(default=False, description="Stream the text as the run's final content")
-    alone: bool = Field(default=True, description="No other branch works on this part")
     closes_at: float
 
     @property
@@ -166,6 +166,7 @@ class Ended(Message):
     stage = "ended"
 
     status: Outcome
+    at: float = Field(default_factory=time.time)
     answer: str | None = None
     finish: Finish = "stop"
     confidence: Probability | None = None

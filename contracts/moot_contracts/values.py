@@ -116,6 +116,7 @@ class Finding(Value):
     exact: bool = Field(default=False, description="Computed by code; nothing may overrule it")
     finish: Finish = "stop"
     confidence: Confidence | None = None
+    deliberated: bool = Field(default=False, description="Reasoned out already, so thinking adds nothing")
     caveat: str | None = Field(default=None, description="A limit that the user must be told of")
     failure: Failure | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict, description="The branch's own record")

@@ -16,8 +16,9 @@ _TETHER = '(read -r _ <&"$1"; kill -s "$2" 0) >/dev/null 2>&1 & shift 2; exec "$
 class Child:
     def __init__(self, process: asyncio.subprocess.Process, tether: int, stop_signal: signal.Signals) -> None:
         self.process = process
-        self._tether: int | None = tether
         self._signal = stop_signal
+        self._exit = asyncio.create_task(process.wait())
+        self._exit.add_done_callback(lambda _: os.close(tether))  # lets the watcher go
 
     @classmethod
     async def start(
@@ -50,10 +51,6 @@ class Child:
         return self.process.returncode is None
 
     async def stop(self, patience: float = 10) -> None:
-        """Call this for a child that exited by itself too: it ends the watcher."""
-        if self._tether is not None:
-            os.close(self._tether)
-            self._tether = None
         self._send(self._signal)
         try:
             await asyncio.wait_for(self.process.wait(), patience)

@@ -20,8 +20,8 @@ _BATCH = 16
 
 def prepare() -> list[str]:
     """The model's files. Only the first call on a machine uses the network."""
+    from httpx2 import HTTPError
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import HTTPError
 
     try:
         cached = [try_to_load_from_cache(MODEL, file) for file in _FILES]

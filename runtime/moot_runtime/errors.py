@@ -24,6 +24,9 @@ class SetupError(MootError):
 class OutOfTime(MootError):
     code = "deadline_exceeded"
 
+    def __init__(self, message: str = "no answer before the deadline") -> None:
+        super().__init__(message)
+
 
 class ModelError(MootError):
     """A back end refused a call, and would refuse it again."""

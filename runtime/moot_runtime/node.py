@@ -33,6 +33,8 @@ class Node(Generic[M]):
     """How much of the time that is left it may use, so that later stages get theirs."""
     due: Callable[[M], float] | None = None
     """Makes the node a timer: the message waits in the log until this time."""
+    held: int | None = None
+    """Bounds how many messages a timer holds at once; the rest wait their turn, in log order."""
     name: str = "*"
     """Narrows the subjects that it consumes."""
 
@@ -49,6 +51,10 @@ class Service:
     """Called for each announcement, so a branch may offer more as it learns what it can do."""
     lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
     """Holds what the nodes need open, such as worker processes and connections."""
+    models: Sequence[str] = ()
+    """The models that a long-running process should load before it takes work."""
+    embeds: bool = False
+    """Likewise for the embedding model."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,8 @@ def branch(
     offer: Callable[[], Offer],
     *,
     slots: int,
+    models: Sequence[str] = (),
     lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
 ) -> Service:
     """A service that the planner can give tasks to."""
-    return Service(name, [Node(Task, handle, slots=slots, name=f"{name}.*")], offer, lifespan)
+    return Service(name, [Node(Task, handle, slots=slots, name=f"{name}.*")], offer, lifespan, models)

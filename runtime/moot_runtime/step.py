@@ -9,8 +9,8 @@ from opentelemetry import trace
 from moot_contracts.hints import Channel, Chunk
 from moot_contracts.messages import Began, Message
 from moot_contracts.values import Conversation, Turn, Usage
-from moot_runtime import telemetry
-from moot_runtime.errors import PromptTooLong
+from moot_runtime import flow, telemetry
+from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong
 from moot_runtime.log.runlog import RunLog
 from moot_runtime.models.fit import fit, tokens_in
 from moot_runtime.models.pool import Models
@@ -18,7 +18,16 @@ from moot_runtime.models.seam import Listener, Prompt, Reply
 
 
 class Step:
-    def __init__(self, message: Message, log: RunLog, models: Models, *, attempt: int, until: float) -> None:
+    def __init__(
+        self,
+        message: Message,
+        log: RunLog,
+        models: Models,
+        *,
+        attempt: int,
+        until: float,
+        will_retry: bool = False,
+    ) -> None:
         self.log = log
         self.attempt = attempt
         """Above 1, the message was delivered before, and work on it may have begun."""
@@ -28,6 +37,7 @@ class Step:
         """What the run's state should say about this step, such as that a prompt was cut."""
         self._message = message
         self._models = models
+        self.will_retry = will_retry
 
     async def turns(self, conversation: Conversation) -> tuple[Turn, ...]:
         return await self.log.turns(conversation)
@@ -36,15 +46,25 @@ class Step:
         """How many tokens a prompt to that model may have."""
         return await self._models.get(model).room(reply_tokens)
 
-    async def ask(self, model: str, prompt: Prompt, *, show: Channel | None = None, part: int = 0) -> Reply:
+    async def ask(self, model: str, prompt: Prompt, *, show: Channel | None = None) -> Reply:
         """Calls a model, named as in the settings. `show` streams its text to the user."""
         room = await self.room(model, prompt.sampling.max_tokens)
-        listener = self._listener(show, part) if show else None
+        listener = self._listener(show) if show else None
         try:
             return await self._ask_within(room, model, prompt, listener)
         except PromptTooLong:
             # Token counts are estimates, and a back end may have less room than the settings say.
             return await self._ask_within(min(room, tokens_in(prompt.turns)) // 2, model, prompt, listener)
+
+    async def try_ask(self, model: str, prompt: Prompt, *, show: Channel | None = None) -> Reply | None:
+        """For a call that the run can do without: when retries are used up, notes why and returns None."""
+        try:
+            return await self.ask(model, prompt, show=show)
+        except (ModelError, OutOfTime) as error:
+            if error.transient and self.will_retry:
+                raise
+            self.notes.append(f"went on without the model: {error}")
+            return None
 
     async def first_time(self) -> bool:
         """True once for a task, however often it is delivered: ask before an act that cannot be repeated."""
@@ -59,16 +79,20 @@ class Step:
 
     async def _ask_within(self, room: int, model: str, prompt: Prompt, listener: Listener | None) -> Reply:
         fitted = fit(prompt.turns, room)
-        reply = await self._models.get(model).complete(
-            replace(prompt, turns=fitted.turns), until=self.until, listener=listener
-        )
+        try:
+            reply = await self._models.get(model).complete(
+                replace(prompt, turns=fitted.turns), until=self.until, listener=listener
+            )
+        except (ModelError, OutOfTime):
+            self.usage += Usage(model_calls=1)
+            raise
         self.usage += reply.usage
         self.notes += fitted.notes
         return replace(reply, caveat=fitted.caveat)
 
-    def _listener(self, show: Channel, part: int) -> Listener:
+    def _listener(self, show: Channel) -> Listener:
         message = self._message
-        writer = f"{message.round}.{message.stage}.{message.name}.{part}"
+        writer = flow.outcome(message) or message.subject
         offsets: dict[Channel, int] = {"content": 0, "reasoning": 0}
 
         async def listen(kind: Channel, text: str) -> None:

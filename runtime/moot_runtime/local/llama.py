@@ -9,6 +9,8 @@ from pathlib import Path
 
 import xllamacpp
 
+from moot_runtime.locks import publish
+
 _PROMPT_CACHE_MIB = 1024
 
 
@@ -23,6 +25,7 @@ def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
     params.endpoint_slots = False
     params.warmup = False
     params.verbosity = 1
+    params.sampling.temp = 0.2  # at llama.cpp's own 0.8, a small model invents facts
     params.cache_ram_mib = _PROMPT_CACHE_MIB
     # llama.cpp notices a closed connection only between batches, so small ones make cancelling prompt.
     params.n_batch = params.n_ubatch = 32
@@ -30,10 +33,7 @@ def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
         threads = min(len(os.sched_getaffinity(0)), 16)
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     server = xllamacpp.Server(params)
-    unfinished = address_file.with_suffix(".part")
-    unfinished.touch(0o600)
-    unfinished.write_text(json.dumps({"api_base": f"{server.listening_address}/v1", "api_key": key}))
-    unfinished.replace(address_file)
+    publish(address_file, json.dumps({"api_base": f"{server.listening_address}/v1", "api_key": key}))
     signal.pause()
 
 

@@ -7,6 +7,7 @@ from typing import Self
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, model_validator
 
+from moot_contracts.hints import Offer
 from moot_contracts.values import Token
 from moot_runtime.settings.math import MathSettings
 from moot_runtime.settings.table import Count, Name, Seconds, Table, Url
@@ -41,6 +42,15 @@ class ModelSettings(Table):
         return self.name if ours and not self.api_base else None
 
     @property
+    def back_end(self) -> str:
+        """Models with the same back end share one queue."""
+        return self.local_source or self.api_base or self.name.partition("/")[0]
+
+    @property
+    def assumed_context(self) -> int:
+        return self.context or 4096
+
+    @property
     def slots(self) -> int:
         return self.concurrency or (2 if self.local_source else 8)
 
@@ -51,7 +61,12 @@ class ExpertSettings(Table):
     model: str = "default"
     examples: tuple[str, ...] = Field(default=(), max_length=100)
     streams: bool = True
+    rated: bool = True
     enabled: bool = True
+
+    @property
+    def offer(self) -> Offer:
+        return Offer(description=self.description, examples=self.examples, streams=self.streams)
 
 
 class Roles(Table):
@@ -98,9 +113,9 @@ class Settings(Table):
     url: Url | None = None
     nats_url: SecretStr | None = None
     api_keys: tuple[tuple[Token, SecretStr], ...] = ()
-    models: dict[str, ModelSettings] = {"default": ModelSettings()}
+    models: dict[str, ModelSettings] = Field(default={"default": ModelSettings()})
     roles: Roles = Roles()
-    experts: dict[Name, ExpertSettings] = {}
+    experts: dict[Name, ExpertSettings] = Field(default={})
     math: MathSettings = MathSettings()
     tools: ToolsSettings = ToolsSettings()
     thinking: Thinking = Thinking()
@@ -133,6 +148,11 @@ class Settings(Table):
 
     def models_in_use(self) -> set[ModelSettings]:
         return {self.model(reference) for reference in self._model_references()}
+
+    def back_ends(self) -> dict[str, int]:
+        """How many calls each may have at once. The lowest `concurrency` that is written down wins."""
+        models = sorted(self.models_in_use(), key=lambda model: (model.concurrency is not None, -model.slots))
+        return {model.back_end: model.slots for model in models}
 
     def _model_references(self) -> list[str]:
         experts = [expert.model for expert in self.enabled_experts.values()]

@@ -1,0 +1,139 @@
+"""Turns evidence into a run's answer with no model: the last step of every run, and all of a late one."""
+
+from collections.abc import Iterable, Sequence
+
+from moot_contracts.messages import Drafted, Ended, Joined, Merge, Message, Planned, Result
+from moot_contracts.values import Critique, Evidence, Failure, Finding, Plan, Run, Section, Thought
+from moot_runtime.errors import OutOfTime
+
+_OUT_OF_TIME = OutOfTime().failure
+
+
+def parts(plan: Plan) -> range:
+    return range(len(plan.parts) or 1)
+
+
+def gather(plan: Plan, results: Iterable[Result]) -> tuple[Finding, ...]:
+    """A finding for every assignment, in the plan's order, whatever order the results came in."""
+    arrived = {result.name: result.finding for result in results}
+    return tuple(
+        arrived.get(assignment.id) or Finding(assignment=assignment, status="missing", failure=_OUT_OF_TIME)
+        for assignment in plan.assignments
+    )
+
+
+def answered(evidence: Evidence, part: int) -> list[Finding]:
+    return [f for f in evidence.findings if f.assignment.part == part and f.status == "answered"]
+
+
+def candidates(evidence: Evidence, part: int) -> list[Finding | Thought]:
+    """What could answer a part, best first. An exact result has no rivals."""
+    findings = answered(evidence, part)
+    if exact := [finding for finding in findings if finding.exact]:
+        return [exact[0]]
+    texts: list[Finding | Thought] = [*(t for t in evidence.thoughts if t.part == part), *findings]
+    return sorted(texts, key=lambda t: (t.finish != "stop", -t.confidence.value if t.confidence else 0))
+
+
+def needs_merger(evidence: Evidence) -> bool:
+    return any(len(candidates(evidence, part)) > 1 for part in parts(evidence.plan))
+
+
+def best_section(evidence: Evidence, part: int) -> Section | None:
+    best = next(iter(candidates(evidence, part)), None)
+    if best is None:
+        return None
+    exact = isinstance(best, Finding) and best.exact
+    return Section(part=part, text=best.text, origin="exact" if exact else "copied", finish=best.finish)
+
+
+def conclude(
+    run: Run,
+    evidence: Evidence,
+    sections: Sequence[Section] | None = None,
+    critique: Critique | None = None,
+    stalled: tuple[str, Failure] | None = None,
+) -> Ended:
+    """`stalled` names a later stage that never finished, and why."""
+    if sections is None:
+        sections = [s for part in parts(evidence.plan) if (s := best_section(evidence, part))]
+    lacking = _lacking(evidence, sections) | dict([stalled] if stalled else [])
+    if not sections:
+        return _failed(run, lacking)
+    exact = len(sections) == len(parts(evidence.plan)) and all(s.origin == "exact" for s in sections)
+    critique = critique or Critique(verdict="exact" if exact else "unchecked")
+    finishes = {section.finish for section in sections}
+    remarks = [
+        *dict.fromkeys(f.caveat for f in evidence.findings if f.caveat and not exact),
+        *(["The answer was cut short at the deadline."] if "deadline" in finishes else []),
+        *(f"The critic still objects: {objection.reason}" for objection in critique.objections),
+        *(f"Missing: {name} ({failure.message.rstrip('.')})." for name, failure in lacking.items()),
+    ]
+    return Ended(
+        run=run,
+        status="partial" if lacking or "deadline" in finishes else "completed",
+        answer="\n\n".join([*_body(evidence.plan, sections), *(f"[{remark}]" for remark in remarks)]),
+        finish="deadline" if "deadline" in finishes else "length" if "length" in finishes else "stop",
+        confidence=_confidence(evidence, critique),
+        critique=critique,
+        missing=tuple(lacking),
+    )
+
+
+def salvage(run: Run, messages: Sequence[Message], failure: Failure = _OUT_OF_TIME) -> Ended:
+    """Ends a run that cannot go on with the best that its stored messages, in log order, allow."""
+    for message in reversed(messages):
+        match message:
+            case Drafted():
+                return conclude(run, message.evidence, message.sections, stalled=("critic", failure))
+            case Merge():
+                return conclude(run, message.evidence, stalled=("merger", failure))
+            case Joined():
+                stage = "thinking" if message.unsure else "merger" if needs_merger(message.evidence) else None
+                return conclude(run, message.evidence, stalled=(stage, failure) if stage else None)
+    planned = next((message for message in messages if isinstance(message, Planned)), None)
+    if planned is None:
+        return _failed(run, {"planner": failure})
+    findings = gather(planned.plan, (message for message in messages if isinstance(message, Result)))
+    return conclude(run, Evidence(plan=planned.plan, findings=findings), stalled=("aggregator", failure))
+
+
+def _lacking(evidence: Evidence, sections: Sequence[Section]) -> dict[str, Failure]:
+    """A branch that declined is missed only if nothing else answered its part."""
+    done = {section.part for section in sections}
+    return {
+        finding.assignment.branch: finding.failure
+        for finding in evidence.findings
+        if finding.failure and not (finding.status == "declined" and finding.assignment.part in done)
+    }
+
+
+def _failed(run: Run, lacking: dict[str, Failure]) -> Ended:
+    names_by_cause: dict[Failure, list[str]] = {}
+    for name, failure in lacking.items():
+        names_by_cause.setdefault(failure, []).append(name)
+    causes = list(names_by_cause) or [Failure(code="no_answer", message="No branch gave an answer.")]
+    message = "; ".join(f"{', '.join(names)}: {cause.message}" for cause, names in names_by_cause.items())
+    failure = Failure(code=causes[0].code, message=message or causes[0].message)
+    return Ended(run=run, status="failed", missing=tuple(lacking), failure=failure)
+
+
+def _body(plan: Plan, sections: Sequence[Section]) -> list[str]:
+    """A lone section stays exactly as written, since it may have been streamed already."""
+    if not plan.parts:
+        return [sections[0].text]
+    texts = {section.part: section.text.strip() for section in sections}
+    return [f"**{_title(part)}**\n\n{texts.get(i, 'No answer.')}" for i, part in enumerate(plan.parts)]
+
+
+def _title(part: str) -> str:
+    line = " ".join(part.split())
+    return (line if len(line) <= 120 else f"…{line[-119:]}").replace("*", r"\*")
+
+
+def _confidence(evidence: Evidence, critique: Critique) -> float | None:
+    """That of the weakest part; halved while an objection stands."""
+    if critique.verdict == "exact":
+        return 1
+    known = [confidence.value for confidence in evidence.confidences if confidence]
+    return min(known) / (2 if critique.verdict == "disputed" else 1) if known else None

@@ -1,0 +1,84 @@
+"""The whole path of a run.
+
+    Asked → planner → Planned ⇒ Task… → branch → Result… → aggregator → Joined
+    Joined ⇒ Ended                       when one result is the whole answer, or there is none
+    Joined ⇒ Think → thinking → Merge    when confidence is low
+    Joined ⇒ Merge → merger → Drafted → critic → Ended, or Merge once more
+
+`→ node →` is a service's work. `⇒` follows from the stored message alone, so that whoever finds it
+stored can finish the job of a worker that died after writing it.
+"""
+
+from moot_contracts.messages import (
+    Asked,
+    Drafted,
+    Ended,
+    Joined,
+    Merge,
+    Message,
+    Planned,
+    Result,
+    Task,
+    Think,
+)
+from moot_contracts.subjects import subject
+from moot_runtime import answers
+
+
+def follow_ups(message: Message) -> list[Message]:
+    match message:
+        case Planned():
+            return [*_tasks(message)]
+        case Joined(run=run, conversation=conversation, evidence=evidence, unsure=unsure):
+            if unsure:
+                return [Think(run=run, conversation=conversation, evidence=evidence, unsure=unsure)]
+            if answers.needs_merger(evidence):
+                return [Merge(run=run, conversation=conversation, evidence=evidence)]
+            return [answers.conclude(run, evidence)]
+    return []
+
+
+def outcome(message: Message) -> str | None:
+    """The subject that, once stored, shows that the message has been dealt with. So does the run's end."""
+    run_id = message.run.id
+    match message:
+        case Asked():
+            return subject(run_id, Planned.stage)
+        case Task():
+            return subject(run_id, Result.stage, message.assignment.id)
+        case Planned() | Result():
+            return subject(run_id, Joined.stage)
+        case Think():
+            return subject(run_id, Merge.stage)
+        case Merge():
+            return subject(run_id, Drafted.stage, round=message.round)
+        case Drafted():
+            return subject(run_id, Merge.stage, round=message.round + 1)
+    return None
+
+
+def successors(message: Message) -> list[str]:
+    """Every subject that a message can lead to. Following these finds a run with no wildcard read."""
+    if isinstance(message, Joined):
+        # Not by way of follow_ups: another release may have chosen differently for this message.
+        return [subject(message.run.id, stage) for stage in (Think.stage, Merge.stage)]
+    return [*filter(None, [outcome(message)]), *(later.subject for later in follow_ups(message))]
+
+
+def terminal(run_id: str) -> str:
+    return subject(run_id, Ended.stage)
+
+
+def _tasks(planned: Planned) -> list[Task]:
+    plan = planned.plan
+    return [
+        Task(
+            run=planned.run,
+            conversation=planned.conversation,
+            assignment=assignment,
+            question=plan.parts[assignment.part] if plan.parts else None,
+            live=plan.live,
+            closes_at=planned.closes_at,
+        )
+        for assignment in plan.assignments
+    ]

@@ -1,0 +1,1 @@
+"""The run log: one JetStream stream that is the queue, the checkpoint and the history."""

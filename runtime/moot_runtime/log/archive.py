@@ -1,0 +1,102 @@
+"""Whole runs: reading one's state, and cancelling, erasing or expiring it."""
+
+import asyncio
+import time
+
+from moot_contracts import subjects
+from moot_contracts.messages import Asked, Began, Ended, Task
+from moot_contracts.state import SNAPSHOT_STAGE, RunState, Snapshot
+from moot_contracts.values import Run, Sampling
+from moot_runtime import flow
+from moot_runtime.errors import Unreadable
+from moot_runtime.log.fold import fold
+from moot_runtime.log.records import Record
+from moot_runtime.log.runlog import Entry, RunLog
+
+_TOMBSTONE = "Moot-Tombstone"
+# A snapshot written while its run is being removed would stay for ever.
+_NO_SNAPSHOT_NEAR_EXPIRY = 60
+
+
+class Archive:
+    def __init__(self, log: RunLog, retention: float) -> None:
+        self._log = log
+        self._records = log.records
+        self._retention = retention
+
+    @staticmethod
+    def is_tombstone(record: Record) -> bool:
+        return _TOMBSTONE in record.headers
+
+    def expiry(self, run: Run) -> float:
+        return max(run.accepted_at + self._retention, run.deadline)
+
+    async def state(self, owner: str, run_id: str, known: dict[str, Entry] | None = None) -> RunState | None:
+        """None if the run is unknown, erased or somebody else's. `known` is as for `RunLog.walk`."""
+        try:
+            if not known and (record := await self._records.last(_snapshot(run_id))):
+                snapshot = Snapshot.model_validate_json(await self._records.content(record))
+                return snapshot.state if snapshot.owner == owner else None
+            return await self._fold(owner, run_id, known)
+        except Unreadable:
+            return None  # Its body went while it was being read: it is being erased or expired.
+
+    async def cancel(self, run: Run) -> None:
+        await self._log.write(Ended(run=run, status="cancelled"))
+
+    async def erase(self, run: Run) -> None:
+        """Cancels the run and deletes all of it but two tombstones, which late writers run into."""
+        bare = run.model_copy(update={"sampling": Sampling()})
+        await self._bury(flow.terminal(run.id), Ended(run=bare, status="cancelled", erased=True))
+        await self._bury(_snapshot(run.id), Snapshot(owner=run.owner))
+        asked = await self._records.last(subjects.subject(run.id, Asked.stage))
+        await self.sweep(run.id, asked.sequence if asked else 1)
+
+    async def sweep(self, run_id: str, start: int) -> None:
+        """Overwrites what an erased run has in the log from that sequence on."""
+        found = [record async for record in self._records.scan(f"{subjects.LOG}.{run_id}.>", start)]
+        # Newest first: if this is interrupted, the question is still there to start again from.
+        for record in reversed(found):
+            if not self.is_tombstone(record):
+                await self._delete(record, overwrite=True)
+
+    async def expire(self, run_id: str) -> None:
+        """Removes a finished run. Its end goes last, since that is what brings a retry back here."""
+        messages = [entry.message for entry in await self._log.walk(run_id)]
+        places = {_snapshot(run_id), subjects.subject(run_id, Asked.stage)}
+        places |= {later for message in messages for later in flow.successors(message)}
+        places |= {subjects.subject(run_id, Began.stage, m.name) for m in messages if isinstance(m, Task)}
+        found = filter(None, await asyncio.gather(*map(self._records.last, places)))
+        for record in sorted(found, key=lambda record: -record.sequence):
+            await self._delete(record, overwrite=False)
+        while end := await self._records.last(flow.terminal(run_id)):
+            await self._delete(end, overwrite=False)
+
+    async def _fold(self, owner: str, run_id: str, known: dict[str, Entry] | None) -> RunState | None:
+        messages = [entry.message for entry in await self._log.walk(run_id, known)]
+        asked = messages[0] if messages else None
+        if not isinstance(asked, Asked) or asked.run.owner != owner:
+            return None
+        if any(isinstance(message, Ended) and message.erased for message in messages):
+            return None
+        state = fold(asked, await self._log.turns(asked.conversation), messages)
+        if state.status != "running" and time.time() < self.expiry(asked.run) - _NO_SNAPSHOT_NEAR_EXPIRY:
+            snapshot = Snapshot(owner=owner, state=state)
+            await self._records.put(_snapshot(run_id), snapshot.model_dump_json().encode())
+        return state
+
+    async def _bury(self, subject: str, tombstone: Ended | Snapshot) -> None:
+        data = tombstone.model_dump_json().encode()
+        while not ((last := await self._records.last(subject)) and self.is_tombstone(last)):
+            await self._records.put(subject, data, {_TOMBSTONE: "1"}, after=last.sequence if last else 0)
+
+    async def _delete(self, record: Record, *, overwrite: bool) -> None:
+        if subjects.locate(record.subject)[1] == Asked.stage:
+            asked = (await self._log.open(record)).message
+            if isinstance(asked, Asked) and asked.conversation.stored:
+                await self._records.bodies.delete(asked.conversation.stored)
+        await self._records.delete(record, overwrite=overwrite)
+
+
+def _snapshot(run_id: str) -> str:
+    return subjects.subject(run_id, SNAPSHOT_STAGE)

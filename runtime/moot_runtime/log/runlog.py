@@ -1,0 +1,105 @@
+"""Messages in the run log, each written once."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from nats.aio.client import Client
+from opentelemetry.trace import SpanKind
+from pydantic import TypeAdapter, ValidationError
+
+from moot_contracts import subjects
+from moot_contracts.hints import CHUNK_STAGE, Chunk
+from moot_contracts.messages import STAGES, Asked, Message
+from moot_contracts.values import Conversation, Turn
+from moot_runtime import flow, telemetry
+from moot_runtime.errors import Unreadable, describe
+from moot_runtime.log.records import Record, Records
+from moot_runtime.log.topology import RUNS
+
+M = TypeVar("M", bound=Message)
+
+_TURNS = TypeAdapter(tuple[Turn, ...])
+# A conversation rides on up to a dozen messages, so beyond this size it is stored once instead.
+_LARGEST_CONVERSATION_INLINE = 16 * 1024
+
+
+@dataclass(frozen=True)
+class Entry:
+    sequence: int
+    message: Message
+
+
+class RunLog:
+    def __init__(self, connection: Client) -> None:
+        self.records = Records(connection, RUNS)
+        self._connection = connection
+
+    async def write(self, message: Message) -> Entry:
+        """Returns what is stored on the message's subject: this message, or an earlier writer's."""
+        subject = message.subject
+        with telemetry.span(f"send {message.stage}", SpanKind.PRODUCER, telemetry.messaging("send", subject)):
+            sequence = await self.records.put(
+                subject, message.model_dump_json().encode(), telemetry.headers()
+            )
+        if sequence is not None:
+            return Entry(sequence, message)
+        if earlier := await self.read(subject):
+            return earlier
+        raise Unreadable(f"{subject} was removed while it was being written.")
+
+    async def read(self, subject: str) -> Entry | None:
+        record = await self.records.last(subject)
+        return await self.open(record) if record else None
+
+    async def get(self, kind: type[M], run_id: str, name: str = subjects.UNNAMED) -> M | None:
+        entry = await self.read(subjects.subject(run_id, kind.stage, name))
+        return entry.message if entry and isinstance(entry.message, kind) else None
+
+    async def open(self, record: Record) -> Entry:
+        _, stage = subjects.locate(record.subject)
+        try:
+            message = STAGES[stage].model_validate_json(await self.records.content(record))
+        except ValidationError as error:
+            raise Unreadable(f"The run's {stage} message cannot be read: {describe(error)}") from None
+        if message.subject != record.subject:
+            raise Unreadable(f"The run's {stage} message belongs on {message.subject}, not {record.subject}.")
+        return Entry(record.sequence, message)
+
+    async def walk(self, run_id: str, known: dict[str, Entry] | None = None) -> list[Entry]:
+        """A run's readable messages in log order. `known` spares reads, and gains what is read."""
+        known = {} if known is None else known
+        # The end is read first, so that all that came before it is sure to be found.
+        visited = {flow.terminal(run_id)}
+        await self._learn(flow.terminal(run_id), known)
+        wave = {subjects.subject(run_id, Asked.stage)}
+        while wave:
+            await asyncio.gather(*(self._learn(subject, known) for subject in wave - known.keys()))
+            visited |= wave
+            found = [known[subject].message for subject in wave & known.keys()]
+            wave = {later for message in found for later in flow.successors(message)} - visited
+        return sorted((known[subject] for subject in visited & known.keys()), key=lambda e: e.sequence)
+
+    async def hint(self, run_id: str, chunk: Chunk) -> None:
+        if self._connection.is_connected:
+            subject = subjects.live(subjects.subject(run_id, CHUNK_STAGE))
+            await self._connection.publish(subject, chunk.model_dump_json().encode())
+
+    async def keep(self, run_id: str, turns: Sequence[Turn]) -> Conversation:
+        data = _TURNS.dump_json(tuple(turns))
+        if len(data) <= _LARGEST_CONVERSATION_INLINE:
+            return Conversation(turns=tuple(turns))
+        return Conversation(stored=await self.records.bodies.put(run_id, data))
+
+    async def turns(self, conversation: Conversation) -> tuple[Turn, ...]:
+        if conversation.stored is None:
+            return conversation.turns
+        return _TURNS.validate_json(await self.records.bodies.get(conversation.stored))
+
+    async def _learn(self, subject: str, known: dict[str, Entry]) -> None:
+        try:
+            if subject not in known and (entry := await self.read(subject)):
+                known[subject] = entry
+        except Unreadable:
+            return  # The worker that is handed it ends the run and says why.

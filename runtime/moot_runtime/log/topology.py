@@ -1,0 +1,54 @@
+"""The streams that Moot needs, made in one place."""
+
+from nats.js import JetStreamContext, api
+from nats.js.errors import NotFoundError
+
+from moot_contracts import subjects
+from moot_runtime.settings.schema import Store
+from moot_runtime.settings.table import LONGEST_DEADLINE
+
+RUNS = "MOOT_RUNS_V1"
+INDEX = "MOOT_INDEX_V1"
+INDEX_SUBJECT = "moot.index.v1"
+BODIES = "MOOT_BODIES_V1"
+BODIES_STREAM = f"OBJ_{BODIES}"
+
+
+async def declare(js: JetStreamContext, store: Store, *, update: bool) -> None:
+    """Creates what is missing. Only the gateway passes `update`, so that services cannot fight over it.
+
+    The run log has no age or size limit of its own, since those would cut runs in half. Whole runs
+    are removed by the retention timer, and the gateway stops accepting when the store is full.
+    """
+    for config in _streams(store):
+        try:
+            stored = (await js.stream_info(config.name or "")).config
+        except NotFoundError:
+            await js.add_stream(config)
+            continue
+        if update and (stored.max_age or 0, stored.num_replicas) != (
+            config.max_age or 0,
+            config.num_replicas,
+        ):
+            await js.update_stream(stored.evolve(max_age=config.max_age, num_replicas=config.num_replicas))
+
+
+def _streams(store: Store) -> list[api.StreamConfig]:
+    base = api.StreamConfig(storage=api.StorageType.FILE, num_replicas=store.replicas, duplicate_window=1)
+    # Index pages, and bodies orphaned by a crash, age out once no run can need them.
+    outliving = base.evolve(max_age=round(store.retention + 2 * LONGEST_DEADLINE))
+    everything = f"{subjects.LOG}.>"
+    return [
+        base.evolve(
+            name=RUNS,
+            subjects=[everything],
+            republish=api.RePublish(src=everything, dest=subjects.live(everything)),
+        ),
+        outliving.evolve(name=INDEX, subjects=[f"{INDEX_SUBJECT}.*"]),
+        outliving.evolve(
+            name=BODIES_STREAM,
+            subjects=[f"$O.{BODIES}.C.>", f"$O.{BODIES}.M.>"],
+            discard=api.DiscardPolicy.NEW,
+            allow_rollup_hdrs=True,
+        ),
+    ]

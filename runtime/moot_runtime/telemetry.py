@@ -1,0 +1,127 @@
+"""OpenTelemetry: one trace a run, exported over OTLP when an endpoint is set."""
+
+import asyncio
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+from opentelemetry import trace
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry.trace import Span, SpanContext, SpanKind, StatusCode, Tracer
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+from opentelemetry.util.types import AttributeValue
+
+from moot_contracts import subjects
+from moot_runtime.errors import MootError, SetupError
+
+# Not the global propagator, which would copy a caller's baggage into the run log.
+_PROPAGATOR = TraceContextTextMapPropagator()
+_service: ContextVar[str] = ContextVar("service", default="gateway")
+
+
+def _otlp(setting: str) -> str | None:
+    return os.getenv(f"OTEL_EXPORTER_OTLP_TRACES_{setting}") or os.getenv(f"OTEL_EXPORTER_OTLP_{setting}")
+
+
+@cache
+def _processor() -> BatchSpanProcessor | None:
+    if not _otlp("ENDPOINT") or os.getenv("OTEL_TRACES_EXPORTER") == "none":
+        return None
+    if _otlp("PROTOCOL") not in (None, "http/protobuf"):
+        raise SetupError(
+            "Moot exports traces as OTLP over HTTP. Set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf."
+        )
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+
+    return BatchSpanProcessor(OTLPSpanExporter())
+
+
+@cache
+def _tracer(service: str) -> Tracer:
+    """A provider for each service, so that a trace looks the same from one process or from many."""
+    name = f"{os.getenv('OTEL_SERVICE_NAME') or 'moot'}-{service}"
+    provider = TracerProvider(resource=Resource.create({"service.name": name}), shutdown_on_exit=False)
+    if processor := _processor():
+        provider.add_span_processor(processor)
+    return provider.get_tracer("moot")
+
+
+@contextmanager
+def exporting() -> Iterator[None]:
+    """Checks the exporter's settings on entry, and sends what is left on exit."""
+    processor = _processor()
+    try:
+        yield
+    finally:
+        if processor:
+            processor.force_flush()
+
+
+@contextmanager
+def span(
+    name: str,
+    kind: SpanKind,
+    attributes: Mapping[str, AttributeValue],
+    *,
+    service: str | None = None,
+    parent: Mapping[str, str] | None = None,
+) -> Iterator[Span]:
+    """`parent` holds the headers that name the parent span; without it the current span is the parent."""
+    token = _service.set(service or _service.get())
+    context = None if parent is None else _PROPAGATOR.extract(parent)
+    with _tracer(_service.get()).start_as_current_span(
+        name, context, kind, attributes, record_exception=False, set_status_on_exception=False
+    ) as current:
+        try:
+            yield current
+        except asyncio.CancelledError:
+            current.set_attribute("moot.cancelled", True)
+            raise
+        except Exception as error:
+            fail(error.code if isinstance(error, MootError) else type(error).__name__)
+            raise
+        finally:
+            _service.reset(token)
+
+
+def fail(code: str) -> None:
+    """Only the kind of error is recorded: its message may quote the question."""
+    current = trace.get_current_span()
+    current.set_attribute("error.type", code)
+    current.set_status(StatusCode.ERROR)
+
+
+def messaging(operation: str, subject: str) -> dict[str, AttributeValue]:
+    run_id, stage = subjects.locate(subject)
+    return {
+        "messaging.system": "nats",
+        "messaging.operation.name": operation,
+        "messaging.operation.type": operation,
+        "messaging.destination.name": subject,
+        "messaging.destination.template": f"{subjects.LOG}.{{run}}.{{round}}.{stage}.{{name}}",
+        "messaging.message.conversation_id": run_id,
+    }
+
+
+def captures_content() -> bool:
+    return os.getenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "").lower() == "true"
+
+
+def headers() -> dict[str, str]:
+    """Names the current span to another process."""
+    carrier: dict[str, str] = {}
+    _PROPAGATOR.inject(carrier)
+    return carrier
+
+
+def trace_id() -> str | None:
+    context = trace.get_current_span().get_span_context()
+    return trace.format_trace_id(context.trace_id) if context.is_valid else None
+
+
+def span_context(traceparent: str) -> SpanContext:
+    return trace.get_current_span(_PROPAGATOR.extract({"traceparent": traceparent})).get_span_context()

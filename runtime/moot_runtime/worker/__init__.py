@@ -1,0 +1,1 @@
+"""The one loop that gives every node delivery, retries, deadlines, cancellation and spans."""

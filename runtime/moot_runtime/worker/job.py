@@ -1,0 +1,183 @@
+"""One delivery of one message to one node."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import nats.errors
+from opentelemetry.trace import SpanKind
+
+from moot_contracts import subjects
+from moot_contracts.messages import Asked, Ended, Message, Result, Task
+from moot_contracts.values import Failure, Visit
+from moot_runtime import answers, flow, telemetry
+from moot_runtime.errors import MootError, OutOfTime, Unreadable
+from moot_runtime.log.archive import Archive
+from moot_runtime.log.records import Record
+from moot_runtime.log.runlog import RunLog
+from moot_runtime.models.pool import Models
+from moot_runtime.node import Node
+from moot_runtime.settings.schema import Delivery
+from moot_runtime.step import Step
+from moot_runtime.worker.endings import Endings, Guard
+
+logger = logging.getLogger(__name__)
+
+_WIND_DOWN = 0.15
+"""How long after its time is up a node may take to hand in what it has."""
+_TIMER_SECONDS = 60
+_CRASHES_FORGIVEN = 10
+"""Deliveries beyond the allowed attempts, for workers that died or shut down with the message in hand."""
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What all the jobs of a process share."""
+
+    log: RunLog
+    archive: Archive
+    models: Models
+    endings: Endings
+    delivery: Delivery
+
+
+class _Retry(Exception):
+    pass
+
+
+class Job:
+    def __init__(self, service: str, node: Node[Any], shop: Workshop, record: Record, attempt: int) -> None:
+        self._service = service
+        self._node = node
+        self._shop = shop
+        self._log = shop.log
+        self._record = record
+        self._attempt = attempt
+        self._run_id, _ = subjects.locate(record.subject)
+
+    async def run(self) -> float | None:
+        """Returns the seconds until the message should come again, or None when it is dealt with."""
+        with self._shop.endings.guard(self._run_id) as guard:
+            try:
+                delay = await self._deliver((await self._log.open(self._record)).message, guard)
+            except Unreadable as error:
+                await self._abandon(error.failure)
+                delay = None
+            except _Retry:
+                delay = self._shop.delivery.backoff * 4 ** min(self._attempt - 1, 3)
+            if guard.ended:
+                await self._tidy()
+            return delay
+
+    async def _deliver(self, message: Message, guard: Guard) -> float | None:
+        wait = self._node.due(message) - time.time() if self._node.due else 0
+        fresh_timer = wait > 0 and self._attempt == 1
+        if not fresh_timer and not isinstance(message, Ended) and await self._over():
+            guard.end()
+            return None
+        if wait > 0:
+            # Back at doubling intervals, so that the timer of a run that has ended is soon let go.
+            return min(wait, max(1, time.time() - message.run.accepted_at))
+        attributes = telemetry.messaging("process", self._record.subject)
+        attributes |= {
+            "messaging.consumer.group.name": self._service,
+            "messaging.message.id": str(self._record.sequence),
+            "moot.attempt": self._attempt,
+        }
+        with telemetry.span(
+            f"process {self._service}",
+            SpanKind.CONSUMER,
+            attributes,
+            service=self._service,
+            parent=self._record.headers,
+        ):
+            if output := await self._stored_outcome(message) or await self._work(message, guard):
+                await asyncio.gather(*map(self._log.write, flow.follow_ups(output)))
+        return None
+
+    async def _over(self) -> bool:
+        return await self._log.records.last(flow.terminal(self._run_id)) is not None
+
+    async def _stored_outcome(self, message: Message) -> Message | None:
+        subject = flow.outcome(message) if self._attempt > 1 and not self._node.due else None
+        entry = await self._log.read(subject) if subject else None
+        return entry.message if entry else None
+
+    async def _work(self, message: Message, guard: Guard) -> Message | None:
+        """Runs the node, and returns what stands in the log in its output's place."""
+        start = time.time()
+        step = Step(
+            message,
+            self._log,
+            self._shop.models,
+            attempt=self._attempt,
+            until=self._until(message, start),
+            will_retry=self._attempt < self._shop.delivery.attempts,
+        )
+        try:
+            output = await self._call(message, step, guard)
+            outcome = output.finding.status if isinstance(output, Result) else "ok"
+        except MootError as error:
+            if guard.ended:
+                return None
+            telemetry.fail(error.code)
+            if (error.transient and step.will_retry) or isinstance(message, Ended):
+                raise _Retry from error
+            logger.warning("%s gave up on run %s: %s", self._service, self._run_id, error)
+            output, outcome = await self._give_up(message, error.failure), "failed"
+        if output is None:
+            return None
+        visit = Visit(
+            node=self._service,
+            start=start,
+            end=time.time(),
+            outcome=outcome,
+            usage=step.usage,
+            notes=tuple(step.notes),
+            traceparent=telemetry.headers().get("traceparent"),
+        )
+        return (await self._log.write(output.model_copy(update={"visit": visit}))).message
+
+    async def _call(self, message: Message, step: Step, guard: Guard) -> Message | None:
+        if not self._node.due and self._attempt > self._shop.delivery.attempts + _CRASHES_FORGIVEN:
+            raise MootError(f"{self._attempt - 1} workers took this step and none finished it")
+        try:
+            async with guard.limit(step.until - time.time() + _WIND_DOWN):
+                return await self._node.handle(message, step)
+        except (MootError, nats.errors.Error):
+            raise
+        except Exception as error:
+            if isinstance(error, TimeoutError) and (guard.ended or time.time() >= step.until):
+                raise OutOfTime from None
+            logger.exception("%s failed on run %s", self._service, self._run_id)
+            fault = MootError(f"internal error ({type(error).__name__}); the service's log has the details")
+            fault.transient = True
+            raise fault from error
+
+    def _until(self, message: Message, now: float) -> float:
+        if self._node.due:
+            return now + _TIMER_SECONDS
+        if isinstance(message, Task):
+            return message.closes_at
+        return now + (message.run.deadline - now) * self._node.share
+
+    async def _give_up(self, message: Message, failure: Failure) -> Message:
+        if isinstance(message, Task):
+            return message.failed(failure)
+        stored = [entry.message for entry in await self._log.walk(self._run_id)]
+        return answers.salvage(message.run, stored, failure)
+
+    async def _abandon(self, failure: Failure) -> None:
+        """A message that cannot be read never will be, so its run ends now."""
+        logger.error("%s cannot go on with run %s: %s", self._service, self._run_id, failure.message)
+        stored = await self._log.walk(self._run_id)
+        if stored and isinstance(asked := stored[0].message, Asked):
+            await self._log.write(Ended(run=asked.run, status="failed", failure=failure))
+
+    async def _tidy(self) -> None:
+        """If the run was erased, whatever has been written for it since must go too."""
+        end = await self._log.records.last(flow.terminal(self._run_id))
+        if end and Archive.is_tombstone(end):
+            await self._shop.archive.sweep(self._run_id, end.sequence)
