@@ -1,0 +1,1 @@
+"""Joins the results of a run, once, however many replicas there are."""

@@ -1,0 +1,68 @@
+"""The aggregator's two nodes: one for each result, and a timer for branches that stay silent."""
+
+import asyncio
+from functools import partial
+
+from moot_contracts.messages import Joined, Planned, Result
+from moot_contracts.values import Confidence, Evidence
+from moot_runtime import answers
+from moot_runtime.errors import Unreadable
+from moot_runtime.models.seam import query_of
+from moot_runtime.node import Node, Resources, Service
+from moot_runtime.step import Step
+from moot_services.aggregator.confidence import assess
+
+_STRAGGLERS = 0.25
+"""A branch that is cut off at closing time still hands in what it has; this lets that arrive."""
+
+
+async def on_result(threshold: float, result: Result, step: Step) -> Joined | None:
+    """Each result is stored before it is delivered, so whoever handles the last one finds them all."""
+    planned = await step.log.get(Planned, result.run.id)
+    if planned is None:
+        raise Unreadable("A result came for a run that has no plan.")
+    results = await _arrived(planned, step, result)
+    if len(results) < len(planned.plan.assignments):
+        return None
+    return await _join(threshold, planned, results, step)
+
+
+async def on_closing_time(threshold: float, planned: Planned, step: Step) -> Joined | None:
+    if await step.log.get(Joined, planned.run.id):
+        return None
+    return await _join(threshold, planned, await _arrived(planned, step), step)
+
+
+async def _arrived(planned: Planned, step: Step, *in_hand: Result) -> list[Result]:
+    wanted = {assignment.id for assignment in planned.plan.assignments}
+    held = [result for result in in_hand if result.name in wanted]
+    others = wanted - {result.name for result in held}
+    stored = await asyncio.gather(*(step.log.get(Result, planned.run.id, name) for name in others))
+    return [*held, *filter(None, stored)]
+
+
+async def _join(threshold: float, planned: Planned, results: list[Result], step: Step) -> Joined:
+    step.link(results)
+    plan = planned.plan
+    evidence = Evidence(plan=plan, findings=answers.gather(plan, results))
+    questions = plan.parts or [query_of(await step.turns(planned.conversation))]
+    confidences = tuple(assess(text, answers.answered(evidence, part)) for part, text in enumerate(questions))
+    return Joined(
+        run=planned.run,
+        conversation=planned.conversation,
+        evidence=evidence.model_copy(update={"confidences": confidences}),
+        unsure=tuple(part for part, c in enumerate(confidences) if _unsure(evidence, part, c, threshold)),
+    )
+
+
+def _unsure(evidence: Evidence, part: int, confidence: Confidence | None, threshold: float) -> bool:
+    if findings := answers.answered(evidence, part):
+        settled = evidence.plan.live or any(finding.deliberated for finding in findings)
+        return not settled and confidence is not None and confidence.value < threshold
+    return any(f.status == "declined" and f.assignment.part == part for f in evidence.findings)
+
+
+def build(name: str, resources: Resources) -> Service:
+    threshold = resources.settings.thinking.threshold
+    timer = Node(Planned, partial(on_closing_time, threshold), due=lambda plan: plan.closes_at + _STRAGGLERS)
+    return Service(name, [Node(Result, partial(on_result, threshold)), timer])

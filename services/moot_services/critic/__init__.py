@@ -1,0 +1,1 @@
+"""Checks the draft against the results, and may send it back once."""

@@ -1,0 +1,1 @@
+"""Writes one answer from several."""

@@ -1,0 +1,127 @@
+"""The planner node."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from moot_contracts.hints import Offer
+from moot_contracts.messages import Asked, Planned
+from moot_contracts.values import Assignment, Plan, Turn
+from moot_runtime.models.seam import query_of
+from moot_runtime.node import Claim, Node, Resources, Service
+from moot_runtime.step import Step
+from moot_services.planner import judge
+from moot_services.planner.parts import split
+from moot_services.planner.routing import Router, generalist, is_expert
+
+_DEEP_EXPERTS = range(2, 4)
+_SHARE_FOR_PLANNING = 0.3
+_SHARE_FOR_BRANCHES = 0.6
+"""Of the time left, when their results may have to be merged and checked."""
+
+
+@dataclass
+class _Part:
+    text: str
+    claimed_by: str | None = None
+    claim: Claim | None = None
+    branches: Sequence[str] = ()
+
+
+class Planner:
+    def __init__(self, resources: Resources) -> None:
+        self._settings = resources.settings
+        self._roster = resources.roster
+        self._claimants = resources.claimants()
+        self._router = Router(resources.embedder)
+
+    async def plan(self, asked: Asked, step: Step) -> Planned:
+        offers = await self._offers(asked.without)
+        if asked.run.mode == "direct":
+            plan = _plan([_Part("", branches=[generalist(offers)])], "direct", live=True)
+        else:
+            turns = await step.turns(asked.conversation)
+            plan = await self._choose(turns, offers, step, deep=asked.run.mode != "auto")
+        left = asked.run.deadline - time.time()
+        for_later = min(1, left / 4) if plan.live else left * (1 - _SHARE_FOR_BRANCHES)
+        closes_at = asked.run.deadline - for_later
+        return Planned(run=asked.run, conversation=asked.conversation, plan=plan, closes_at=closes_at)
+
+    async def _offers(self, without: Sequence[str]) -> dict[str, Offer]:
+        """The branches that are running. With no expert among them, work waits for a configured one."""
+        offers = {name: offer for name, offer in (await self._roster.offers()).items() if name not in without}
+        if any(map(is_expert, offers)):
+            return offers
+        configured = self._settings.enabled_experts.items()
+        return offers | {f"expert.{n}": e.offer for n, e in configured if f"expert.{n}" not in without}
+
+    async def _choose(
+        self, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
+    ) -> Plan:
+        earlier = turns[: max(i for i, turn in enumerate(turns) if turn.role == "user")]
+        parts = await asyncio.to_thread(self._read, query_of(turns), earlier, offers)
+        if not deep and all(part.claim == "exact" or (part.claim and len(parts) == 1) for part in parts):
+            return _plan(parts, "claim")
+        open_to_all = {name: offer for name, offer in offers.items() if not offer.by_claim}
+        rankings = [await self._router.rank(part.text, open_to_all) for part in parts]
+        route, picks = "embedding", None
+        if deep or len(parts) > 1 or not rankings[0].sure:
+            texts, most = [part.text for part in parts], _DEEP_EXPERTS[-1] if deep else 1
+            picks = await judge.assign(step, self._settings.roles.judge, texts, earlier, open_to_all, most)
+            route = "judge" if picks else "fallback"
+        kept: list[_Part] = []
+        for part, ranking, picked in zip(parts, rankings, picks or [[]] * len(parts), strict=True):
+            if picked[:1] == [judge.SAME] and kept and not (part.claim or kept[-1].claim):
+                kept[-1].text += f" {part.text}"
+            else:
+                part.branches = _staff(
+                    part, [p for p in picked if p != judge.SAME], ranking.branches, deep=deep
+                )
+                kept.append(part)
+        alone = len(kept) == len(kept[0].branches) == 1
+        return _plan(kept, route, live=alone and not deep and offers[kept[0].branches[0]].streams)
+
+    def _read(self, question: str, earlier: Sequence[Turn], offers: Mapping[str, Offer]) -> list[_Part]:
+        """The question's parts, each with the branch whose recogniser claims it."""
+
+        def claimed(text: str) -> _Part:
+            best = _Part(text)
+            for name, claimant in self._claimants.items():
+                if name in offers and best.claim != "exact" and (claim := claimant(text, earlier)):
+                    best = _Part(text, name, claim, [name]) if claim == "exact" or not best.claim else best
+            return best
+
+        whole = claimed(question)
+        texts = [question] if whole.claim == "exact" else split(question)
+        return [claimed(text) for text in texts] if len(texts) > 1 else [whole]
+
+
+def _staff(part: _Part, picked: Sequence[str], ranked: Sequence[str], *, deep: bool) -> list[str]:
+    """A claim comes first, then the judge's word, then nearness."""
+    claimed = [part.claimed_by] if part.claimed_by else []
+    if not deep:
+        return [*claimed, *picked, *ranked][:1]
+    branches = list(dict.fromkeys([*claimed, *picked]))
+    for name in filter(is_expert, ranked):
+        if name not in branches and sum(map(is_expert, branches)) < _DEEP_EXPERTS[0]:
+            branches.append(name)
+    return branches
+
+
+def _plan(parts: Sequence[_Part], route: str, *, live: bool = False) -> Plan:
+    shares = [(index, branch) for index, part in enumerate(parts) for branch in part.branches]
+    return Plan(
+        parts=tuple(part.text for part in parts) if len(parts) > 1 else (),
+        assignments=tuple(
+            Assignment(id=f"t{number}", branch=branch, part=index)
+            for number, (index, branch) in enumerate(shares, 1)
+        ),
+        route=route,
+        live=live,
+    )
+
+
+def build(name: str, resources: Resources) -> Service:
+    node = Node(Asked, Planner(resources).plan, share=_SHARE_FOR_PLANNING)
+    return Service(name, [node], models=[resources.settings.roles.judge], embeds=True)

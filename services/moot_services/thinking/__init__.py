@@ -1,0 +1,1 @@
+"""Reasons step by step about what the branches were unsure of."""
