@@ -1,0 +1,3 @@
+from moot.main import main
+
+main()

@@ -1,0 +1,53 @@
+"""Parses the command line and runs one command."""
+
+import argparse
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+_COMMANDS = {
+    "serve": "run the gateway and every service in one process",
+    "service": "run one service alone",
+    "ask": "ask one question",
+    "chat": "hold a conversation",
+    "runs": "list recent runs, or show, cancel or erase one",
+    "eval": "compare Moot with the bare model on a file of questions",
+    "mcp": "serve Moot's tools to an MCP client",
+}
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+def main() -> NoReturn:
+    parser = argparse.ArgumentParser(prog="moot", description="Better, checked answers from your own models.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if sys.argv[1:2] == [name]:
+            module = importlib.import_module(f"moot.commands.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    sys.exit(_run(parser.parse_args()))
+
+
+def _run(args: argparse.Namespace) -> int:
+    import asyncio
+
+    import uvloop
+
+    from moot_runtime.errors import MootError
+
+    try:
+        with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+            status: int = runner.run(args.run(args))
+        sys.stdout.flush()
+    except MootError as error:
+        print(f"moot: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+        return _BROKEN_PIPE
+    return status

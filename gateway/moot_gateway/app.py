@@ -1,0 +1,79 @@
+"""The HTTP application, and its life on a socket."""
+
+import asyncio
+import contextlib
+import math
+import socket
+from collections.abc import AsyncIterator, Iterator
+
+import uvicorn
+from fastapi import FastAPI
+
+from moot_gateway import chat, errors, runs
+from moot_gateway.access import Door, is_loopback
+from moot_gateway.desk import Desk
+from moot_runtime.errors import Refused, SetupError
+from moot_runtime.host import Host
+from moot_runtime.settings import Settings
+
+
+def create(desk: Desk) -> FastAPI:
+    # FastAPI's documentation pages load scripts from a CDN.
+    app = FastAPI(title="Moot", version="1", docs_url=None, redoc_url=None)
+    app.state.desk = desk
+    app.add_middleware(Door, settings=desk.host.settings)
+    errors.install(app)
+    app.include_router(chat.router)
+    app.include_router(runs.router)
+
+    @app.get("/healthz")
+    async def alive() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/readyz")
+    async def ready() -> dict[str, str]:
+        if not desk.host.connection.is_connected:
+            raise Refused(503, "store_unavailable", "The gateway is not connected to NATS.")
+        return {"status": "ok"}
+
+    return app
+
+
+def bind(settings: Settings, address: str, port: int) -> socket.socket:
+    """Done before anything slow, so that a port in use is reported at once."""
+    if not (settings.api_keys or is_loopback(address)):
+        raise SetupError(f"To listen on {address}, beyond loopback, set MOOT_API_KEYS=owner:secret.")
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        return socket.create_server((address, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise SetupError(f"Cannot listen on {address} port {port}: {error}") from None
+
+
+def url_of(listener: socket.socket) -> str:
+    address, port = listener.getsockname()[:2]
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The process decides when to stop, since the workers must stop with it.
+
+
+@contextlib.asynccontextmanager
+async def serving(host: Host, listener: socket.socket) -> AsyncIterator[None]:
+    """On exit, open requests get the host's grace period; their runs go on either way."""
+    desk = Desk(host)
+    await desk.listen()
+    server = _Server(
+        uvicorn.Config(create(desk), log_config=None, access_log=False, lifespan="off", ws="none")
+    )
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        desk.closing = server.should_exit = True
+        server.config.timeout_graceful_shutdown = math.ceil(host.grace)
+        await task

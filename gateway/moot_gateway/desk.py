@@ -1,0 +1,154 @@
+"""What the routes do with runs, whichever protocol they speak."""
+
+import hashlib
+import time
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from moot_contracts import subjects
+from moot_contracts.messages import Asked, Ended
+from moot_contracts.state import RunState
+from moot_contracts.values import Mode, Run, Turn
+from moot_gateway.admission import Admission
+from moot_gateway.requests import MODELS, Question
+from moot_gateway.watching import Watch, Watches
+from moot_runtime import telemetry
+from moot_runtime.errors import Refused
+from moot_runtime.host import Host
+from moot_runtime.log.index import Index
+from moot_runtime.models.seam import query_of
+
+RUN_HEADER = "x-moot-run-id"
+
+
+class Desk:
+    """One for each gateway."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.index = Index(host.connection)
+        self.admission = Admission(host)
+        self.watches = Watches(host.log, self.admission.observe)
+        self.closing = False
+
+    async def listen(self) -> None:
+        await self.host.connection.subscribe(f"{subjects.LIVE}.>", cb=self.watches.hear)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The desk as one request sees it: with only its owner's runs."""
+
+    desk: Desk
+    owner: str
+    cleanup: AsyncExitStack
+    """Unwound when the response has been sent."""
+
+    async def ask(self, question: Question, mode: Mode, key: str | None = None) -> tuple[Run, Watch]:
+        """Once this returns, the run is stored and will end. The same `key` gives the same run."""
+        turns = self._checked(question, mode)
+        run_id = uuid.uuid4().hex if key is None else _digest(f"{self.owner} {key}")
+        fingerprint = (
+            "" if key is None else _digest(question.model_dump_json(exclude={"wait"}, exclude_defaults=True))
+        )
+        watch = self.watch(run_id)
+        asked = await self._earlier(run_id) if key is not None else None
+        if asked is None:
+            await self.desk.admission.admit(run_id, sum(len(turn.content) for turn in turns))
+            try:
+                asked = await self._store(watch, question, mode, turns, fingerprint)
+            except BaseException:
+                self.desk.admission.release(run_id)
+                raise
+        if asked.fingerprint != fingerprint:
+            raise Refused(
+                409, "idempotency_conflict", "This Idempotency-Key was used for a different request."
+            )
+        return asked.run, watch
+
+    def watch(self, run_id: str) -> Watch:
+        return self.cleanup.enter_context(self.desk.watches.open(run_id))
+
+    async def find(self, run_id: str, *, even_erased: bool = False) -> Run:
+        log = self.desk.host.log
+        ended = await log.get(Ended, run_id)
+        found = ended or await log.get(Asked, run_id)
+        if not found or found.run.owner != self.owner or (ended and ended.erased and not even_erased):
+            raise no_such_run(run_id)
+        return found.run
+
+    async def state(self, run_id: str, watch: Watch | None = None) -> RunState | None:
+        return await self.desk.host.archive.state(self.owner, run_id, watch.known if watch else None)
+
+    def _checked(self, question: Question, mode: Mode) -> list[Turn]:
+        settings = self.desk.host.settings
+        if mode not in MODELS.values():
+            raise Refused(400, "unsupported_mode", f"This Moot has no {mode} service.", "mode")
+        if len(question.messages) > settings.limits.messages:
+            message = f"The conversation has more than {settings.limits.messages} messages (limits.messages)."
+            raise Refused(413, "too_many_messages", message, "messages")
+        if all(f"expert.{name}" in question.without for name in settings.enabled_experts):
+            raise Refused(400, "invalid_request", "`without` must leave at least one expert.", "without")
+        turns = question.turns()
+        if not query_of(turns).strip():
+            raise Refused(
+                400, "invalid_request", "There is no question: no user message has text.", "messages"
+            )
+        return turns
+
+    async def _earlier(self, run_id: str) -> Asked | None:
+        ended = await self.desk.host.log.get(Ended, run_id)
+        if ended and ended.erased:
+            raise Refused(410, "run_erased", "The run of this Idempotency-Key was erased.")
+        return await self.desk.host.log.get(Asked, run_id)
+
+    async def _store(
+        self, watch: Watch, question: Question, mode: Mode, turns: list[Turn], fingerprint: str
+    ) -> Asked:
+        host, now = self.desk.host, time.time()
+        deadline = now + (question.deadline_seconds or getattr(host.settings.deadlines, mode))
+        run = Run(
+            id=watch.run_id,
+            owner=self.owner,
+            mode=mode,
+            accepted_at=now,
+            deadline=deadline,
+            sampling=question.sampling(),
+        )
+        # Indexed first: a listing can skip a run that was never stored, but cannot find one never indexed.
+        await self.desk.index.add(self.owner, run.id)
+        entry = await host.log.write(
+            Asked(
+                run=run,
+                conversation=await host.log.keep(run.id, turns),
+                without=tuple(question.without),
+                fingerprint=fingerprint,
+                trace_id=telemetry.trace_id(),
+            )
+        )
+        watch.known[entry.message.subject] = entry
+        assert isinstance(entry.message, Asked)
+        return entry.message
+
+
+def no_such_run(run_id: str) -> Refused:
+    return Refused(
+        404, "run_not_found", f"There is no run {run_id}. It may have been erased, or have expired."
+    )
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+async def _caller(request: Request) -> AsyncIterator[Caller]:
+    async with AsyncExitStack() as cleanup:
+        yield Caller(request.app.state.desk, request.state.owner, cleanup)
+
+
+Calling = Annotated[Caller, Depends(_caller)]

@@ -1,0 +1,111 @@
+"""Follows runs as they happen. Hints make it quick; reading the log makes it right."""
+
+import asyncio
+import contextlib
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator
+
+import nats.errors
+from nats.aio.msg import Msg
+from pydantic import ValidationError
+
+from moot_contracts import subjects
+from moot_contracts.hints import CHUNK_STAGE, Chunk
+from moot_contracts.messages import STAGES, Ended
+from moot_runtime.errors import Unreadable
+from moot_runtime.log.records import Record
+from moot_runtime.log.runlog import Entry, RunLog
+
+logger = logging.getLogger(__name__)
+
+_SILENCE = 2
+"""After this many seconds with no hint, the log is read in case one was lost."""
+_BACKLOG = 20_000
+
+
+class Watch:
+    def __init__(self, log: RunLog, run_id: str) -> None:
+        self.run_id = run_id
+        self.known: dict[str, Entry] = {}
+        self.hints: asyncio.Queue[Msg] = asyncio.Queue(_BACKLOG)
+        self._log = log
+
+    async def follow(self, *, gapless: bool = False) -> AsyncIterator[Entry | Chunk | None]:
+        """Ends with the run's Ended. None marks a silence. `gapless` reads more, to miss no entry."""
+        given: set[int] = set()
+        behind = not self.known
+        while True:
+            for entry in await self._catch_up() if behind else sorted(self.known.values(), key=_sequence):
+                if entry.sequence not in given:
+                    given.add(entry.sequence)
+                    yield entry
+                    if isinstance(entry.message, Ended):
+                        return
+            while isinstance(heard := await self._next(), Chunk):
+                yield heard
+            if heard is None:
+                yield None
+            else:
+                self.known[heard.message.subject] = heard
+            behind = gapless or heard is None
+
+    async def wait(self) -> None:
+        async for _ in self.follow():
+            pass
+
+    async def _catch_up(self) -> list[Entry]:
+        """Reads until a pass finds nothing new, so that no entry is passed over for a later one."""
+        try:
+            while True:
+                count = len(self.known)
+                entries = await self._log.walk(self.run_id, self.known)
+                if len(self.known) == count:
+                    return entries
+        except nats.errors.Error as error:
+            logger.debug("Cannot read run %s just now: %r", self.run_id, error)
+            return []
+
+    async def _next(self) -> Entry | Chunk | None:
+        try:
+            async with asyncio.timeout(_SILENCE):
+                hint = await self.hints.get()
+            if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
+                return Chunk.model_validate_json(hint.data)
+            headers = hint.headers or {}
+            record = Record(headers["Nats-Subject"], int(headers["Nats-Sequence"]), hint.data, headers)
+            return await self._log.open(record)
+        except (TimeoutError, ValidationError, Unreadable, nats.errors.Error):
+            return None
+
+
+class Watches:
+    """Shares the gateway's one subscription among the requests that wait on runs."""
+
+    def __init__(self, log: RunLog, observe: Callable[[str, str], None]) -> None:
+        self._log = log
+        self._observe = observe
+        self._open: defaultdict[str, set[Watch]] = defaultdict(set)
+
+    @contextlib.contextmanager
+    def open(self, run_id: str) -> Iterator[Watch]:
+        watch = Watch(self._log, run_id)
+        self._open[run_id].add(watch)
+        try:
+            yield watch
+        finally:
+            self._open[run_id].discard(watch)
+            if not self._open[run_id]:
+                del self._open[run_id]
+
+    async def hear(self, hint: Msg) -> None:
+        run_id, stage = subjects.locate(hint.subject)
+        self._observe(run_id, stage)
+        if stage == CHUNK_STAGE or stage in STAGES:
+            for watch in self._open.get(run_id, ()):
+                with contextlib.suppress(asyncio.QueueFull):
+                    watch.hints.put_nowait(hint)
+
+
+def _sequence(entry: Entry) -> int:
+    return entry.sequence
