@@ -35,11 +35,18 @@ _PHRASES = {
     "next_prime": "first prime after {0}",
     "previous_prime": "last prime before {0}",
     "primes": "primes from {0} to {1}",
+    "primes_below": "primes below {0}",
     "first_primes": "first {0} primes",
     "multiples": "first {0} multiples of {1}",
-    "last_digits": "last {1} digit(s) of {0}",
+    "last_digits": "last {1} digits of {0}",
     "digit": "digit in the {1}s place of {0}",
     "modular_inverse": "inverse of {0} modulo {1}",
+    "evens": "even numbers from {0} to {1}",
+    "odds": "odd numbers from {0} to {1}",
+    "digits_of": "digits of {0}",
+    "parity": "is {0} even or odd",
+    "primality": "is {0} prime or composite",
+    "leading_terms": "first {3} nonzero terms of the series of {0} about {1} = {2}",
     "count": "number of {0}",
     "total": "sum of {0}",
     "is_prime": "is {0} prime",
@@ -50,7 +57,6 @@ _PHRASES = {
     "is_multiple": "is {0} divisible by {1}",
     "are_coprime": "are {0} and {1} coprime",
     "holds": "is {0}",
-    "identity": "is {0} always",
     "simplify": "{0} simplified",
     "expand": "{0} expanded",
     "factor": "{0} factored",
@@ -110,6 +116,11 @@ def _written(term: Term) -> tuple[str, int]:
             return (f"abs({write(args[0])})" if uses(args[0], "abs") else f"|{write(args[0])}|"), ATOM
         case "row" | "matrix":
             return f"[{_listed(args)}]", ATOM
+        case "progression":
+            return f"{_sum(args[1:])} + ... + {write(args[0])}", SUM
+        case "multinomial":
+            total = sum(int(count.text) for count in args if count.text.isdigit())
+            return f"{total}!/({' × '.join(write(count) + '!' for count in args)})", PRODUCT
         case "ratio":
             return ":".join(_within(arg, PRODUCT) for arg in args), PHRASE
         case _ if op in _CONSTANTS:
@@ -126,8 +137,10 @@ def _named(term: Term) -> tuple[str, int]:
     if op == "diff":
         order = "" if args[2] == num(1) else f"^{_within(args[2], ATOM)}"
         return f"d{order}/d{write(args[1])}{order} ({write(args[0])})", SUM
+    if op == "last_digits" and args[1] == num(1):
+        return f"last digit of {write(args[0])}", PHRASE
     if op in _PHRASES:
-        level = POWER if op == "mod" else PHRASE if op in ("count", "total", "to_base") else SUM
+        level = POWER if op == "mod" else PHRASE if op in ("count", "total", "to_base", "as_decimal") else SUM
         return _PHRASES[op].format(*(_within(arg, level) if arg.args else write(arg) for arg in args)), PHRASE
     if op in ("call", "max", "min", "det", *_CALLED) or _FUNCTIONS.fullmatch(op):
         return f"{term.text or _CALLED.get(op, op)}({_listed(args)})", ATOM

@@ -73,7 +73,9 @@ def _matrix(value: sp.Basic, *, square: bool = False) -> sp.ImmutableMatrix:
     return value
 
 
-def _inverse(value: sp.Basic) -> sp.ImmutableMatrix:
+def _inverse(value: sp.Basic) -> sp.Basic:
+    if getattr(value, "is_Rational", False):
+        return 1 / value
     if sp.simplify(_matrix(value, square=True).det()) == 0:
         raise Undefined("The determinant is 0, so the matrix has no inverse.")
     return value.inv()

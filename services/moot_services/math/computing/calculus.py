@@ -50,7 +50,7 @@ def _near_quadrature(
         return mpmath.mpmathify(number(value, {variable: sp.Float(point, 20)}, 20) or 0)
 
     expected = number(result)
-    ends = [mpmath.mpmathify(end.evalf()) for end in (low, high)]
+    ends = [mpmath.mpf(float(end)) for end in (low, high)]
     points = mpmath.linspace(*ends, 5) if all(map(mpmath.isfinite, ends)) else ends
     area = mpmath.mpc(mpmath.quad(height, points, maxdegree=5))
     return expected is not None and close(expected, sp.Float(area.real) + sp.I * sp.Float(area.imag), 1e-4)
@@ -131,6 +131,14 @@ def _series(value: sp.Expr, variable: sp.Symbol, point: sp.Expr, degree: sp.Expr
     return around.subs(variable, variable - point)
 
 
+def _leading_terms(value: sp.Expr, variable: sp.Symbol, point: sp.Expr, count: sp.Expr) -> sp.Expr:
+    terms = sp.expand(_series(value.subs(variable, variable + point), variable, sp.S.Zero, 2 * count + 2))
+    ascending = sorted(sp.Add.make_args(terms), key=lambda term: term.as_coeff_exponent(variable)[1])
+    if len(ascending) < whole(count, 1):
+        raise Unsure("The series has fewer terms than that, or they lie far apart.")
+    return sp.Add(*ascending[: int(count)]).subs(variable, variable - point)
+
+
 def _tangent(value: sp.Expr, variable: sp.Symbol, point: sp.Expr) -> sp.Expr:
     slope = sp.diff(value, variable).subs(variable, point)
     return sp.expand(value.subs(variable, point) + slope * (variable - point))
@@ -162,6 +170,7 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int | None]] = {
     "sum": _accumulated(sp.Add, sp.Sum),
     "product": _accumulated(sp.Mul, sp.Product),
     "series": _series,
+    "leading_terms": _leading_terms,
     "tangent": _tangent,
     "maximum": _extreme(1),
     "minimum": _extreme(-1),

@@ -40,7 +40,10 @@ def shown(value: sp.Basic, question: Term) -> Answer:
         return _answer(decimal)
     term = term_of(value)
     data = str(value.tolist() if isinstance(value, sp.MatrixBase) else value)
-    return Answer(write(term), data, term, _size(value, write(term)))
+    notes = () if question.op == "as_fraction" else _size(value, write(term))
+    return Answer(
+        write(term), data, term, notes, equal=question.op not in ("at", "tangent", "maximum", "minimum")
+    )
 
 
 def _answer(term: Term, *notes: str) -> Answer:
@@ -221,5 +224,5 @@ FORMS: dict[str, Callable[[Term], Answer]] = {
     "long_division": _long_division,
     "ratio": _ratio,
     "antiderivative": _antiderivative,
-    "series": _series,
+    **dict.fromkeys(("series", "leading_terms"), _series),
 }

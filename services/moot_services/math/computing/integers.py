@@ -83,6 +83,24 @@ def _count(value: sp.Expr) -> range:
     return range(1, within_items(whole(value, 1)) + 1)
 
 
+def _alternate(remainder: int) -> Callable[[sp.Expr, sp.Expr], sp.Tuple]:
+    def alternate(low: sp.Expr, high: sp.Expr) -> sp.Tuple:
+        within_items((whole(high) - whole(low)) // 2)
+        return _listed(n for n in range(int(low), int(high) + 1) if n % 2 == remainder)
+
+    return alternate
+
+
+def _progression(last: sp.Expr, *start: sp.Expr) -> sp.Expr:
+    """1 + 2 + ... + 100, if the terms that are shown go up evenly and reach the last."""
+    step = start[1] - start[0]
+    if step == 0 or any(value != start[0] + index * step for index, value in enumerate(start)):
+        raise Unsure("The terms do not go up in equal steps.")
+    if len(start) == 2 and step != 1:
+        raise Unsure("Two terms do not show how the sum goes on.")
+    return (whole((last - start[0]) / step, len(start)) + 1) * (start[0] + last) / 2
+
+
 OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "gcd": _common(sp.gcd),
     "lcm": _common(sp.lcm),
@@ -92,6 +110,10 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "modular_inverse": _modular_inverse,
     "choose": _choose,
     "permute": lambda total, taken: _choose(total, taken) * factorial(taken),
+    "multinomial": lambda *counts: factorial(sp.Add(*counts)) / sp.Mul(*map(factorial, counts)),
+    "progression": _progression,
+    "evens": _alternate(0),
+    "odds": _alternate(1),
     "derangements": lambda count: sp.subfactorial(len(_count(count))),
     "partitions": lambda value: sp.partition(whole(value, 0)),
     "catalan": lambda index: _choose(2 * index, index) / (index + 1),
@@ -107,9 +129,10 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "proper_divisors": lambda value: _listed(sp.divisors(whole(value, 1), proper=True)),
     "common_divisors": lambda *values: _listed(sp.divisors(math.gcd(*(whole(value, 1) for value in values)))),
     "primes": _primes,
+    "primes_below": lambda value: _primes(sp.S.One, value - 1),
     "first_primes": lambda count: _primes(sp.S.One, sp.Integer(sp.prime(len(_count(count))))),
     "multiples": lambda count, value: sp.Tuple(*(value * n for n in _count(count))),
-    "digits_list": lambda value: _listed(_digits(value)),
+    "digits_of": lambda value: _listed(_digits(value)),
     "digit": lambda value, place: sp.floor(abs(real(value)) / place) % 10,
     "last_digits": lambda value, count: abs(whole(value)) % 10 ** len(_count(count)),
     "trailing_zeros": lambda value: sp.multiplicity(10, whole(value, 1)),

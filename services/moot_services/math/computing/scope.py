@@ -4,7 +4,7 @@ from moot_services.math.computing.outcomes import Unsure
 from moot_services.math.tree import ABSENT, BINDING, VARYING, Term, free, make, name, num, uses, walk
 
 _TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot")
-_CALCULUS = ("diff", "antiderivative", "integral", "limit", "series", "tangent")
+_CALCULUS = ("diff", "antiderivative", "integral", "limit", "series", "leading_terms", "tangent")
 _FORMAL = (*_CALCULUS, "expand", "factor", "apart", "complete_square", "coefficient", "solve")
 
 
@@ -75,7 +75,9 @@ class Scope:
         """Fills in what was left unsaid, so that the reading shows it."""
         calculus = calculus or uses(term, *_CALCULUS)
         args = tuple(self.settled(arg, calculus=calculus) for arg in term.args)
-        if term.op in BINDING | VARYING and args[1] == ABSENT:
+        if term.op in ("series", "leading_terms") and args[2] == ABSENT:
+            args = (*args[:2], num(0), args[3])
+        if term.op in BINDING | VARYING | {"at"} and args[1] == ABSENT:
             args = (args[0], self._variable(args[0]), *args[2:])
         elif term.op == "log" and len(args) == 1:
             return make("ln" if calculus or name("e") in walk(args[0]) else "log10", *args)

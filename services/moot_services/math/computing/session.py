@@ -117,7 +117,7 @@ class Session:
 
 def _is_plain(term: Term) -> bool:
     """After "solve 2x = 4", x + 1 is 3, but the derivative of x^2 is still 2x."""
-    return not uses(term, "simplify", "expand", "factor", "apart", "complete_square", "identity", *VARYING)
+    return not uses(term, "simplify", "expand", "factor", "apart", "complete_square", *VARYING)
 
 
 def _solved(relations: list[Term], wanted: list[str]) -> tuple[list[str], Answer]:

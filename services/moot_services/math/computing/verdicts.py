@@ -10,7 +10,7 @@ from moot_services.math.computing.checks import agree, number
 from moot_services.math.computing.guards import real, whole
 from moot_services.math.computing.outcomes import Answer, Unsure
 from moot_services.math.notation import write
-from moot_services.math.tree import Term
+from moot_services.math.tree import Term, free
 
 _SIGNS = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
 _PROVEN_BELOW = 2**64
@@ -76,14 +76,16 @@ _TESTS: dict[str, Callable[..., Verdict]] = {
     "is_power": _is_power,
     "are_coprime": lambda first, second: (math.gcd(whole(first), whole(second)) == 1, ""),
 }
-VERDICTS = frozenset({*_TESTS, "holds", "identity", "parity", "primality", "larger", "smaller"})
+VERDICTS = frozenset({*_TESTS, "holds", "parity", "primality", "larger", "smaller"})
 
 
 def judge(term: Term) -> Answer:
     if term.op in ("larger", "smaller"):
         return _chosen(term)
-    if term.op in ("holds", "identity"):
+    if term.op == "holds":
         truth, reason = holds(term.args[0]), ""
+        if free(term) and not truth:
+            raise Unsure("That depends on the value of the variable.")
     elif term.op == "parity":
         word = "odd" if whole(build(term.args[0])) % 2 else "even"
         return Answer(word, word, term.args[0], equal=False)

@@ -48,10 +48,18 @@ def _is_number(term: Term) -> bool:
     return term.op == "num" or (term.op == "neg" and _is_number(term.args[0]))
 
 
-def _change(left: Term, right: Term) -> Term:
+def is_share(term: Term) -> bool:
+    """Whether "of" after it multiplies. "3 of 5" is no product."""
+    return uses(term, "percent", "div") or term.text.startswith(("0.", "."))
+
+
+def relative(left: Term, right: Term) -> Term:
     """As on a calculator, 80 + 15% adds 15% of 80."""
-    relative = right.op == "percent" and not all(uses(part, "percent") for part in left.args or [left])
-    return make("mul", right, left) if relative and left.op != "percent" else right
+    return make("mul", right, left) if right.op == "percent" and not _is_rate(left) else right
+
+
+def _is_rate(term: Term) -> bool:
+    return term.op == "percent" or (term.op in ("add", "neg", "group") and all(map(_is_rate, term.args)))
 
 
 @lark.v_args(inline=True)
@@ -67,10 +75,10 @@ class _Terms(lark.Transformer[lark.Token, Term]):
         return make("neg", token.value)
 
     def plus(self, left: Term, right: Term) -> Term:
-        return _extended("add", left, _change(left, right))
+        return _extended("add", left, relative(left, right))
 
     def minus(self, left: Term, right: Term) -> Term:
-        return _extended("add", left, make("neg", _change(left, right)))
+        return _extended("add", left, make("neg", relative(left, right)))
 
     def times(self, left: Term, right: Term) -> Term:
         return _extended("mul", left, right)
@@ -82,8 +90,7 @@ class _Terms(lark.Transformer[lark.Token, Term]):
         return make("div", left, right)
 
     def of(self, share: Term, whole: Term) -> Term:
-        # "3 of 5" is no product.
-        if not uses(share, "percent", "div") and not share.text.startswith(("0.", ".")):
+        if not is_share(share):
             raise Unreadable
         return make("mul", share, whole)
 

@@ -16,7 +16,8 @@ _LABELS = re.compile(
 )
 _BARE = frozenset({"num", "digits", "name", "pi", "infinity", "it", "row", "matrix", "mixed"})
 _DRESSING = frozenset({"neg", "percent", "money", "degrees", "radians"})
-_SYMBOLIC = BINDING | VARYING | {"call", "simplify", "expand", "factor", "apart", "complete_square"}
+_SYMBOLIC = BINDING | VARYING | {"at", "call", "simplify", "expand", "factor", "apart", "complete_square"}
+_SYMBOLIC |= {"coefficient", "degree", "discriminant", "gradient", "matrix"}
 
 
 def has_label(text: str) -> bool:
@@ -24,18 +25,8 @@ def has_label(text: str) -> bool:
     return bool(_LABELS.search(text))
 
 
-def sensible(term: Term) -> bool:
-    """Turns down a match, so that the next reading of the same words is tried."""
-    if term.op in ("given", "solve", "where"):
-        # "2 + 2 = 5" has nothing to solve.
-        return all(free(part) or uses(part, "it") for part in term.args if part.op in RELATIONS)
-    if term.op in ("ask", "compute"):
-        return _has_work(term.args[0]) or bool(free(term))
-    return True
-
-
-def _has_work(term: Term) -> bool:
-    return _has_work(term.args[0]) if term.op in _DRESSING else term.op not in _BARE
+def has_work(term: Term) -> bool:
+    return has_work(term.args[0]) if term.op in _DRESSING else term.op not in _BARE
 
 
 def is_calculation(step: Term, text: str, known: set[str]) -> bool:
@@ -44,19 +35,29 @@ def is_calculation(step: Term, text: str, known: set[str]) -> bool:
         return True
     term = step.args[0]
     if unknown := free(term) - known - {"e", "i"}:
-        return uses(term, *_SYMBOLIC, "identity") or _is_algebra(term, unknown)
+        symbolic = uses(term, *_SYMBOLIC) and (
+            uses(term, "pow", "add", "mul", "div", "call") or _is_function(term)
+        )
+        return symbolic or _is_algebra(term, unknown)
     if free(term) & known:
         return True
-    if not _has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it")):
+    if not has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it")):
         return False
     return step.op == "compute" or not _is_name(term, text)
+
+
+def _is_function(term: Term) -> bool:
+    """ "The derivative of x" and "integrate ln t" are calculus. "Factor X" and "expand A" are not algebra."""
+    return uses(term, *BINDING, *VARYING) and bool(free(term) & set("xyt") or uses(term, "ln", "sin", "cos"))
 
 
 def _is_algebra(term: Term, unknown: set[str]) -> bool:
     """2x + 3x has something to work out. 5G, A/B, "a plus b" and 3m + 20s have not."""
     counts = Counter(part.text for part in walk(term) if part.op == "name")
     repeated = any(counts[letter] > 1 for letter in unknown)
-    return repeated and unknown <= set("xyzabnt") and uses(term, "num") and term.op in ("add", "mul", "div")
+    algebraic = term.op in ("add", "mul", "div", "holds", "gcd", "lcm", "mod", "is_multiple", "long_division")
+    worth_it = (repeated and algebraic) or (term.op == "pow" and term.args[0].op == "add")
+    return worth_it and unknown <= set("xyzabnt") and uses(term, "num")
 
 
 def _is_name(term: Term, text: str) -> bool:
@@ -85,11 +86,12 @@ def _is_name(term: Term, text: str) -> bool:
 def _is_pair(sign: str, first: int, second: int) -> bool:
     if sign == "x":
         screen = second >= 480 and second % 8 == 0 and 1.2 < first / second < 2.4 and first % 100 != 0
-        return screen or (first, second) in ((4, 4), (2, 4))
+        return screen or (first, second) in ((4, 4), (2, 4), (24, 7))
     split = first == second or (first + second == 100 and first % 5 == 0)
     season = 1900 <= first < 2100 and second in (first + 1, (first + 1) % 100)
     if sign == "-":
-        return split or season or first < max(second, 32)
+        airliner = first % 10 == 7 and first // 100 == 7 and second % 100 == 0
+        return split or season or airliner or first < max(second, 32)
     if split or season:
         return True
     if second and first % second == 0:

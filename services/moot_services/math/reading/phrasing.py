@@ -1,13 +1,14 @@
 """Matches tokens against the phrase grammar. A reading takes in every token, or there is none."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from moot_services.math.reading import formula, terminals
-from moot_services.math.reading.lookalikes import sensible
-from moot_services.math.reading.rules import Choice, Rule, Slot, Wording, grammar
+from moot_services.math.reading.meanings import resolved
+from moot_services.math.reading.rules import Choice, Rule, Slot, Wording, grammar, spread
 from moot_services.math.reading.tokens import Token
-from moot_services.math.tree import Term
+from moot_services.math.tree import ABSENT, Term, name, num
 
 EFFORT = 60_000
 """How many steps a reading may take. Real questions take hundreds."""
@@ -39,8 +40,11 @@ class Reader:
         return self._known[key]
 
     def _read(self, kind: str, start: int, end: int) -> Term | None:
-        if kind == "formula":
-            return self._formula(start, end)
+        if kind in ("formula", "continued"):
+            return self._formula(start, end, continued=kind == "continued")
+        if kind == "term":
+            term = self.read("formula", start, end)
+            return term if term and term.op != "add" else None
         if kind in ("number", "ordinal", "letter"):
             return self._tokens[start].term
         present = set(self._texts[start:end])
@@ -49,7 +53,7 @@ class Reader:
             if any(map(present.isdisjoint, rule.needs)):
                 continue
             for spans in self._splits(rule.wording, start, end, ()):
-                if (term := self._meaning(rule, spans)) and sensible(term):
+                if term := self._meaning(rule, spans):
                     return term
         return None
 
@@ -59,12 +63,16 @@ class Reader:
             self._rules[kind] = [rule for rule in grammar().rules[kind] if not any(map(lacks, rule.needs))]
         return self._rules[kind]
 
-    def _formula(self, start: int, end: int) -> Term | None:
-        if self._prose[start] != self._prose[end]:
+    def _formula(self, start: int, end: int, *, continued: bool) -> Term | None:
+        """A continued one, such as "times 3", starts from the last result."""
+        # "What" is the unknown in "7 times what is 56", but not at the start of "what is x".
+        asks = self._texts[start : end + 1] == ["what", "is"]
+        if asks or self._prose[start] != self._prose[end]:
             return None
         self._spend(3 * (end - start))
+        tokens = [Token("word", "it")] * continued + list(self._tokens[start:end])
         try:
-            return formula.parse(terminals.terminals(self._tokens[start:end], self._functions))
+            return formula.parse(terminals.terminals(tokens, self._functions))
         except terminals.Unreadable:
             return None
 
@@ -74,7 +82,8 @@ class Reader:
             if not (term := self.read(slot.kind, start, end)):
                 return None
             slots[slot.name] = term
-        return rule.filled(slots)
+        terms = _filled(iter(re.findall(r"\w+\(?|\)", rule.meaning)), slots | {"K": name("k")})
+        return terms[0] if terms else None
 
     def _splits(self, wording: Wording, at: int, end: int, spans: Spans) -> Iterator[Spans]:
         """Every way to line up the wording's own words with the tokens. The slots are read afterwards."""
@@ -104,13 +113,38 @@ class Reader:
             stop
             for stop in (range(at + 1, end + 1) if rest else (end,))
             if self._depths[stop] == self._depths[at]
-            and (stop == end or following is None or self._texts[stop] in following)
+            and (
+                stop == end
+                or (self._texts[stop] in following if following is not None else self._parts(stop))
+            )
         ]
+
+    def _parts(self, at: int) -> bool:
+        """Whether one slot may end and another start here. Not inside 2pi."""
+        return not self._tokens[at].tight or "sign" in (self._tokens[at].kind, self._tokens[at - 1].kind)
 
     def _spend(self, effort: int) -> None:
         self._effort += effort
         if self._effort > EFFORT:
             raise TooHard
+
+
+def _filled(pieces: Iterator[str], slots: Mapping[str, Term]) -> list[Term] | None:
+    """Reads a meaning up to its closing bracket. A `list` is spread among the arguments that it is put in."""
+    terms: list[Term] = []
+    for piece in pieces:
+        if piece == ")":
+            break
+        if not piece.endswith("("):
+            terms.append(num(piece) if piece.isdigit() else slots.get(piece, ABSENT))
+            continue
+        args = _filled(pieces, slots)
+        if args is None or not (
+            term := resolved(Term(piece[:-1], tuple(t for arg in args for t in spread(arg))))
+        ):
+            return None
+        terms.append(term)
+    return terms
 
 
 def _openers(wording: Wording) -> frozenset[str] | None:

@@ -13,7 +13,7 @@ from moot_services.math.reading.phrasing import Reader, TooHard
 from moot_services.math.reading.rules import grammar, spread
 from moot_services.math.reading.spelling import respell
 from moot_services.math.reading.tokens import Token, Unknown, cut
-from moot_services.math.tree import ABSENT, Problem, Term, depth, free, make, swap, uses, walk
+from moot_services.math.tree import IT, Problem, Term, depth, free, make, uses, walk
 
 MAX_CHARS = 2000
 MAX_TOKENS = 500
@@ -88,18 +88,30 @@ def _after(previous: _Reading | None, tokens: list[Token], text: str) -> _Readin
         return None
     if not all(map(_well_written, steps)) or _exclaims(tokens, steps[-1]):
         return None
-    known: set[str] = set()
-    answered = False
-    for index, step in enumerate([*earlier, *steps]):
-        if step.op in ("given", "solve", "where"):
-            known = known.union(*map(free, step.args[step.op == "where" :]))
-        asked = step.args[0] if step.op == "where" else step
-        if index >= len(earlier):
-            refers = uses(step, "it") or (asked.op == "solve" and len(asked.args) == 1 and not known)
-            if (refers and not answered) or not is_calculation(asked, text, known):
-                return None
-        answered = True
+    currencies = {part.text for step in steps for part in walk(step) if part.op == "money"}
+    if len(currencies) > 1 or not _stands(earlier, steps, text):
+        return None
     return _Reading(Problem(tuple(steps), earlier), tokens)
+
+
+def _stands(earlier: Sequence[Term], steps: list[Term], text: str) -> bool:
+    """Whether each step is a calculation, and has before it all that it refers to."""
+    every = [*earlier, *steps]
+    for index in range(len(earlier), len(every)):
+        step = asked = every[index]
+        conditions = [each for each in every[:index] if each.op in ("given", "solve")]
+        if step.op == "where":
+            asked, conditions = step.args[0], [*conditions, *step.args[1:]]
+        if (uses(step, "it") and index == 0) or (
+            asked.op == "solve" and not asked.args[1:] and not conditions
+        ):
+            return False
+        if asked.op == "ask" and any(uses(following, "it") for following in every[index + 1 : index + 2]):
+            asked = asked._replace(op="compute")  # "What is 22/7? Round it." is no date.
+        fills_in = step.op == "where" and asked.args[0] == IT
+        if not fills_in and not is_calculation(asked, text, set().union(*map(free, conditions))):
+            return False
+    return True
 
 
 def _steps(tokens: list[Token], functions: set[str]) -> list[Term] | None:
@@ -121,19 +133,11 @@ def _steps(tokens: list[Token], functions: set[str]) -> list[Term] | None:
 
 
 def _arranged(steps: list[Term]) -> list[Term] | None:
-    """Puts "to 2 decimal places" on the step before it, and solves an equation that stands alone."""
-    arranged: list[Term] = []
-    for step in steps:
-        if step.op == "format" and arranged and arranged[-1].op != "given":
-            arranged.append(make("compute", swap(step.args[0], Term("previous"), Term("it"))))
-        elif step.op == "format":
-            arranged.append(make("compute", swap(step.args[0], Term("previous"), Term("it"))))
-        elif step != ABSENT:
-            arranged.append(step)
-    if arranged and all(step.op == "stated" for step in arranged):
-        equations = [relation for step in arranged for relation in step.args]
+    """An equation that stands alone is solved; one that comes with a question is a condition of it."""
+    if steps and all(step.op == "stated" for step in steps):
+        equations = [relation for step in steps for relation in step.args]
         return [make("solve", make("unknowns"), *equations)] if _worth_solving(equations) else None
-    return [step._replace(op="given") if step.op == "stated" else step for step in arranged]
+    return [step._replace(op="given") if step.op == "stated" else step for step in steps]
 
 
 def _worth_solving(relations: list[Term]) -> bool:

@@ -5,7 +5,8 @@
     gcd of <a:list> => gcd(a)                   a wording, and the tree that it means
 
 A wording has words, `(either | or)`, `[optional]`, `'signs'` and `<slot:kind>`, whose kind is `value`
-unless given. Earlier rules win. A line that starts with a space continues the one before.
+unless given. Earlier rules win. In a meaning, `_` or an unfilled slot is absent, and `K` is the letter k.
+A line that starts with a space continues the one before.
 """
 
 import re
@@ -15,7 +16,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from moot_services.math.tree import ABSENT, Term, num
+from moot_services.math.tree import Term
 
 
 class Slot(NamedTuple):
@@ -35,9 +36,6 @@ class Rule(NamedTuple):
     meaning: str
     needs: tuple[frozenset[str], ...]
     """The text must have a word from each of these, which rules out most rules at a glance."""
-
-    def filled(self, slots: Mapping[str, Term]) -> Term:
-        return _filled(iter(re.findall(r"\w+\(?|\)", self.meaning)), slots)[0]
 
 
 class Grammar(NamedTuple):
@@ -101,20 +99,6 @@ def _needs(wording: Wording) -> tuple[frozenset[str], ...]:
             needs.append(frozenset().union(*(option[0] for option in each)))
     # Long words are the rare ones.
     return tuple(sorted(needs, key=lambda need: -min(map(len, need))))
-
-
-def _filled(pieces: Iterator[str], slots: Mapping[str, Term]) -> tuple[Term, ...]:
-    """A `list` is spread among the arguments that it is put in."""
-    terms: list[Term] = []
-    for piece in pieces:
-        if piece == ")":
-            break
-        if piece.endswith("("):
-            args = (each for arg in _filled(pieces, slots) for each in spread(arg))
-            terms.append(Term(piece[:-1], tuple(args)))
-        else:
-            terms.append(num(piece) if piece.isdigit() else slots.get(piece, ABSENT))
-    return tuple(terms)
 
 
 def spread(term: Term) -> tuple[Term, ...]:

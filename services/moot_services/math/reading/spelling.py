@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ", "0123456789+-nx")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -27,6 +28,11 @@ def _matrix(found: re.Match[str]) -> str:
     return f" det([{rows}]) " if found[1] == "v" else f" [{rows}] "
 
 
+def _letter_counts(found: re.Match[str]) -> str:
+    """Only how often each letter comes matters to the arrangements of a word."""
+    return f"letters ({', '.join(map(str, Counter((found[1] or found[2]).lower()).values()))})"
+
+
 _LATEX = [
     (r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{\1matrix\}", _matrix),
     (r"\\(?:begin|end)\{(?:cases|aligned|align\*?)\}|&", " "),
@@ -49,6 +55,7 @@ _TYPESET = [
     (r"(?<=\d)(?=[¼-¾⅐-⅞])", " "),
 ]
 _PLAIN = [
+    (r"\bletters (?:in|of) (?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?", _letter_counts),
     # In "$5 and $6" the second sign comes before a digit, and so closes nothing.
     (r"(?<![\d$])\$\$([^$]+)\$\$|(?<![\d$])\$([^$]*[^$\s]|\s[^$]+)\$(?![\d.]?\d)", r" \1\2 "),
     (r"\b(what|that|it|how)'s\b|\b(what)s\b", r"\1\2 is"),
@@ -58,6 +65,9 @@ _PLAIN = [
     (r"\bw\.r\.t\b\.?|\bwith (?:respect|regards?) to\b", "wrt"),
     (r"\bd\.p\b\.?", "dp"),
     (r"\bs\.f\b\.?", "sf"),
+    (r"\b(?:square|sq)[ -]?root\b", "sqrt"),
+    (r"\bcub(?:ed?|ic)[ -]?root\b", "cbrt"),
+    (r"((?:->|\bapproaches|\b(?:tends|goes) to) *-?\w+)([+-])(?=[\s)}?.]|$)", r"\1^\2"),
     (r"\bper cent\b", "percent"),
     (r"\bbase-(?=\w)", "base "),
     (r"(?<=[a-z]{3})-(?=[a-z]{3})|(?<=\b\w\w)-(?=(?:order|degree)\b)|(?<=\dth)-(?=[a-z]{3})", "‐"),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from moot_services.math.reading.tokens import Token
-from moot_services.math.tree import IT, Term, make, num
+from moot_services.math.tree import IT, Term, make, name, num
 
 Terminal = tuple[str, Term | None]
 
@@ -23,8 +23,8 @@ def _named(kind: str, table: str) -> dict[tuple[str, ...], Terminal]:
 
 
 _FUNCTIONS = """
-    sqrt: sqrt; square root; squareroot; sq root; root; positive square root
-    cbrt: cbrt; cube root; cubic root; cubed root
+    sqrt: sqrt; root; positive sqrt
+    cbrt: cbrt
     abs: abs; absolute value; modulus; magnitude
     exp: exp
     ln: ln; natural log; natural logarithm
@@ -78,6 +78,7 @@ _SPELLINGS = (
     | _named("PAIRED", "div: frac\nchoose: binom\nnthroot: nthroot")
     | _named("VALUE", "pi: pi\ninfinity: infinity; inf; oo")
     | _spelt("VALUE", "it; that; this; result; answer; ans; that number; that result; that answer", IT)
+    | _spelt("VALUE", "a number; number; some number; a certain number; what number; what", name("n"))
     | _spelt("_PLUS", "+; plus; added to")
     | _spelt("_MINUS", "-; minus; negative; take away")
     | _spelt("_TIMES", "*; times; multiplied by; multiplied with; multiply by; times by")
@@ -101,6 +102,10 @@ _SPELLINGS = (
 )
 WORDS = frozenset(word for spelling in _SPELLINGS for word in spelling) | {"'", "twice", "double", "triple"}
 _ENDS_VALUE = frozenset({"VALUE", "POSTFIX", "_CLOSE", "_BAR_CLOSE", "_SQUARE_CLOSE"})
+_ALSO_NOUNS = frozenset(
+    {"floor", "ceiling", "exp", "sec", "gamma", "phi", "fib", "magnitude", "fact", "round"}
+)
+"""With a bare number after them these name something: floor 13, sec 230."""
 _END = Token("sign", "")
 
 
@@ -119,7 +124,7 @@ def terminals(tokens: Sequence[Token], functions: Collection[str]) -> list[Termi
 
 def _spelling(tokens: list[Token], at: int, previous: str) -> tuple[list[Terminal], int]:
     token, following = tokens[at], tokens[at + 1]
-    if token.term and token.kind != "ordinal":
+    if token.term and token.kind != "ordinal" and following.text not in ("number", "certain"):
         return [("VALUE", token.term)], 1
     words = tuple(token.text for token in tokens[at : at + 4])
     length = next((length for length in (4, 3, 2, 1) if words[:length] in _SPELLINGS), 0)
@@ -139,7 +144,9 @@ def _spelling(tokens: list[Token], at: int, previous: str) -> tuple[list[Termina
         kind = "CURRENCY"
     elif token.text == "factorial" and not after_value:
         kind = "FUNCTION"
-    elif token.text == "negative" and after_value:
+    elif (token.text == "negative" and after_value) or (
+        token.text in _ALSO_NOUNS and following.kind == "number"
+    ):
         raise Unreadable
     return [(kind, term)], length
 

@@ -41,11 +41,10 @@ def cut(text: str, vocabulary: Collection[str], *, grouped: bool = True) -> list
     tokens: list[Token] = []
     end = -1
     for found in re.finditer(pattern, text, re.I | re.X | re.A):
-        first, *rest = _tokens(found, vocabulary)
-        tokens += [first._replace(tight=found.start() == end), *rest]
         # "The" carries no meaning here, and dropping it halves the phrases.
-        if first.text == "the":
-            tokens.pop()
+        if found[0].lower() != "the":
+            first, *rest = _tokens(found, vocabulary)
+            tokens += [first._replace(tight=found.start() == end), *rest]
         end = found.end()
     return tokens
 
