@@ -38,6 +38,8 @@ async def judge():
         ("sin(2*x)", "Answer: 2 sin(x) cos(x)"),
         ("sqrt(8)", "Answer: 2√2"),
         ("sqrt(2)", "Answer: √2 ≈ 1.414"),
+        ("sqrt(2)", "It is about 1.414."),
+        ("2*s*o + x*y*z", "So it is xyz + 2so"),
         ("y = 2*x + 1", "Answer: y = 1 + 2x"),
         ("-sqrt(2), sqrt(2)", "Answer: x = √2 or x = -√2"),
         ("1 - sqrt(2), 1 + sqrt(2)", "Answer: x = 1 ± √2"),
@@ -55,6 +57,7 @@ async def test_right(judge, case):
     [
         ("6*x**2", "Answer: 6x^3"),
         ("6*x**2", "Answer: 6y^2"),
+        ("sqrt(2)", "Answer: 1.415"),
         ("6*x**2", "Answer: 6.0001x^2"),
         ("6*x**2", "Answer: 6x or 6x^2"),
         ("6*x**2", "Answer: 6x, 6x^2"),

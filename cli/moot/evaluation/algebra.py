@@ -8,7 +8,7 @@ from moot.evaluation.scoring.verdict import Equivalent
 from moot_runtime.settings.math import MathSettings
 from moot_services.math.pool import OverLimit, Pool, WorkerLost
 from moot_services.math.reading.problem import read
-from moot_services.math.tree import Problem, Term, make
+from moot_services.math.tree import BINDING, VARYING, Problem, Term, make, uses
 
 
 @asynccontextmanager
@@ -33,6 +33,9 @@ async def _differ_by_zero(pool: Pool, given: str, expected: str) -> bool:
     ours, theirs = [await asyncio.to_thread(_formula, text) for text in (given, expected)]
     if ours is None or theirs is None:
         return False
+    # The derivative of x^2 equals 2x, but naming it is not working it out.
+    if uses(ours, *BINDING, *VARYING) and not uses(theirs, *BINDING, *VARYING):
+        return False
     difference = make("simplify", make("add", ours, make("neg", theirs)))
     try:
         reply = await pool.answer(Problem((make("compute", difference),)))
@@ -43,7 +46,8 @@ async def _differ_by_zero(pool: Pool, given: str, expected: str) -> bool:
 
 def _formula(text: str) -> Term | None:
     """Each is read alone, so that a stray bracket in one cannot reach into the other."""
-    match read(f"simplify {text}"):
+    # Without "+ 0", a lone number or letter is not read as something to simplify.
+    match read(f"simplify {text} + 0"):
         case Problem(steps=(Term("compute", (Term("simplify", (formula,)),)),)):
             return formula
     return None

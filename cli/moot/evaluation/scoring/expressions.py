@@ -4,9 +4,10 @@ import re
 
 from moot.evaluation.scoring.expected import FUNCTION
 
+SHORT_WORD = "(?i:is|of|to|we|so|by|or|in|as|at|it|be|if|on|an)"
 PROSE = re.compile(
     rf"(?<![a-zA-Z])(?!(?:{FUNCTION})(?![a-zA-Z]))"
-    r"(?:[a-zA-Z]{3,}|(?i:is|of|to|we|so|by|or|in|as|at|it|be|if|on|an))(?![a-zA-Z])|[=≈:;,]|\.(?!\d)"
+    rf"(?:[a-zA-Z]{{3,}}|{SHORT_WORD})(?![a-zA-Z])|[=≈:;,]|\.(?!\d)"
 )
 CONSTANT = re.compile(r" ?\+ ?(?:C|constant)\b")
 
@@ -31,6 +32,19 @@ def pick_expression(passage: str, question: str) -> str | None:
     if re.search(r"\bor\b", text) and len(asserted) > 1:
         return ""
     return next(reversed(asserted or others), None)
+
+
+def with_products(passage: str, expected: str) -> str:
+    """Spells 6xy as 6x*y when x and y are the answer's variables, so that it is not taken for a word."""
+    variables = set(re.findall(r"(?<![a-zA-Z])[a-zA-Z](?![a-zA-Z])", expected))
+
+    def product(run: re.Match[str]) -> str:
+        coefficient, letters, power = run.groups()
+        is_word = re.fullmatch(f"{SHORT_WORD}|{FUNCTION}", letters) and not (coefficient or power)
+        fits = len(variables & set(letters)) == len(letters)
+        return coefficient + "*".join(letters) + power if fits and not is_word else run[0]
+
+    return re.sub(r"(\d?)([a-zA-Z]{2,})(\^?)", product, passage)
 
 
 def compact(formula: str) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from moot.evaluation.scoring import units
 from moot.evaluation.scoring.expected import NAME, Answer, Expected, is_expression, quantity, split_items
-from moot.evaluation.scoring.expressions import compact, does_the_work, pick_expression
+from moot.evaluation.scoring.expressions import compact, does_the_work, pick_expression, with_products
 from moot.evaluation.scoring.moments import pick_moment, whole_moment
 from moot.evaluation.scoring.numbers import pick_digits, pick_number, pick_numbers, unit_after
 from moot.evaluation.scoring.numerals import same_number
@@ -50,7 +50,9 @@ class _Reading:
         if answer.kind in ("set", "list"):
             return await self._several(answer)
         if answer.kind == "expression":
-            given = self._pick(pick_expression) or ""
+            given = (
+                self._pick(lambda text, asked: pick_expression(with_products(text, answer.text), asked)) or ""
+            )
             return Verdict(await self._same_formula(given, answer.text), given)
         simple = {"number": self._number, "digits": self._digits, "boolean": self._truth}
         return simple.get(answer.kind, self._moment)(answer.text)
@@ -116,6 +118,10 @@ class _Reading:
         expected = expected.rpartition("=")[2].strip()
         if given.replace(" ", "") == expected.replace(" ", ""):
             return True
+        if rounded := re.fullmatch(r"-?\d+\.(\d{2,30})", given):
+            return bool(float(given)) and await self.equivalent(
+                given, f"round({expected}, {len(rounded[1])})"
+            )
         worked = bool(compact(given)) and does_the_work(given, expected, self.question)
         return worked and await self.equivalent(given, expected)
 
