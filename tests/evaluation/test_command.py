@@ -101,7 +101,7 @@ async def test_a_bad_setup_fails_no_row_and_costs_no_stored_answer(evaluate, moo
     assert report["overall"]["sides"]["bare"]["failures"] == {"model_error": 1}
     stored = (moot.folder / "quiz.results.jsonl").read_bytes()
 
-    assert "maths" in (await evaluate("--without", "maths", "--redo", "all", status=1))[1]
+    assert "no service 'maths'" in (await evaluate("--without", "maths", status=1))[1]
     assert "made with max_tokens None" in (await evaluate("--max-tokens", "9", status=1))[1]
     model.script["expert"] = Say("no such model", status=404)
     assert "no such model" in (await evaluate("--redo", "bare", status=1))[1]

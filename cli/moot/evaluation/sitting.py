@@ -28,6 +28,8 @@ async def evaluate(args: argparse.Namespace) -> None:
     sides = _sides(args)
     path = args.results or Path(f"{args.file.stem}.results.jsonl")
     settings = load()
+    for branch in args.without:
+        _check_branch(settings, branch)
     async with open_algebra(settings.math) as equivalent:
         if args.report:
             results = read_results(path)
@@ -46,6 +48,15 @@ def _sides(args: argparse.Namespace) -> list[Side]:
     without = tuple(sorted(set(args.without)))
     moot = [Side(mode=mode, without=without) for mode in dict.fromkeys(args.mode or ["auto"])]
     return {"bare": [BARE], "moot": moot}.get(args.only, [BARE, *moot])
+
+
+def _check_branch(settings: Settings, branch: str) -> None:
+    """The gateway ignores a name that it does not know, so a typo would compare Moot with itself."""
+    from moot import catalogue  # It imports the whole runtime.
+
+    # A remote gateway has experts of its own.
+    if not (settings.url and branch.startswith("expert.")):
+        catalogue.check(settings, branch)
 
 
 def _known_column(path: Path, rows: Sequence[Row], written: str) -> str:
