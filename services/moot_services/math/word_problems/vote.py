@@ -1,0 +1,47 @@
+"""Chooses among set-ups, and says when another is worth its time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+from moot_contracts.values import Confidence
+from moot_services.math.word_problems.working import Working, written
+
+# How much of a vote is left by each doubt. A story may well give a number that it does not need.
+_KEPT = {"negative": 0.2, "fractional": 0.3, "uneven": 0.6, "unused": 0.5, "uncalculated": 0.4}
+
+
+@dataclass(frozen=True)
+class Setup:
+    working: Working
+    doubts: tuple[str, ...]
+
+    @property
+    def weight(self) -> float:
+        return prod(_KEPT[doubt] for doubt in self.doubts)
+
+    @property
+    def answer(self) -> str:
+        return written(self.working.answer)
+
+
+def _support(answer: str, setups: Sequence[Setup]) -> float:
+    return sum(setup.weight for setup in setups if setup.answer == answer)
+
+
+def winner(setups: Sequence[Setup]) -> Setup:
+    """Ties go to the earliest, since the first is the model's most likely one."""
+    return max(setups, key=lambda setup: (_support(setup.answer, setups), setup.weight))
+
+
+def is_settled(setups: Sequence[Setup]) -> bool:
+    if not setups:
+        return False
+    best = winner(setups).answer
+    return sum(setup.answer == best for setup in setups) >= 2
+
+
+def confidence_in(best: Setup, setups: Sequence[Setup], tries: int) -> Confidence:
+    """The share of tries that agree, as if one more had not: a lone set-up is no consensus."""
+    agreeing = sum(setup.answer == best.answer for setup in setups)
+    return Confidence(value=agreeing / (tries + 1), basis="agreement")
