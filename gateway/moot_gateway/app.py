@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi.telemetry import TelemetryConfig
 
 from moot_gateway import chat, errors, runs
 from moot_gateway.access import Door, is_loopback
@@ -18,8 +19,9 @@ from moot_runtime.settings import Settings
 
 
 def create(desk: Desk) -> FastAPI:
-    # FastAPI's documentation pages load scripts from a CDN.
-    app = FastAPI(title="Moot", version="1", docs_url=None, redoc_url=None)
+    # FastAPI's documentation pages load scripts from a CDN, and its own telemetry may quote a request.
+    silent: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+    app = FastAPI(title="Moot", version="1", docs_url=None, redoc_url=None, telemetry=silent)
     app.state.desk = desk
     app.add_middleware(Door, settings=desk.host.settings)
     errors.install(app)

@@ -10,13 +10,15 @@ from moot_runtime.settings.table import LONGEST_DEADLINE
 
 MODELS: dict[str, Mode] = {"moot": "auto", "moot-deep": "deep", "moot-direct": "direct"}
 
+# Any constraint makes pydantic refuse half a surrogate pair, which JSON allows and UTF-8 cannot store.
+Text = Annotated[str, Field(min_length=0)]
 Penalty = Annotated[float, Field(ge=-2, le=2)]
 TokenCount = Annotated[int, Field(ge=1, le=10_000_000)]
 
 
 class ContentPart(BaseModel):
-    type: str
-    text: str = ""
+    type: Text
+    text: Text = ""
 
     @field_validator("type")
     @classmethod
@@ -75,7 +77,7 @@ class Question(BaseModel):
 
 
 class RunRequest(Question, extra="forbid"):
-    query: str | None = None
+    query: Text | None = None
     mode: Mode = "auto"
     wait: bool = True
 
@@ -94,7 +96,7 @@ class StreamOptions(BaseModel):
 
 
 class ChatRequest(Question):
-    model: str
+    model: Text
     messages: list[ChatMessage] = Field(min_length=1)
     stream: bool | None = False
     stream_options: StreamOptions | None = None

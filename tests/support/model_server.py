@@ -105,7 +105,10 @@ class ModelServer:
         say = say(call) if callable(say) else say
         try:
             return await self._reply(request, call, Say(say) if isinstance(say, str) else say)
-        except (asyncio.CancelledError, ConnectionError):
+        except ConnectionError:
+            call.abandoned = True
+            return web.Response()
+        except asyncio.CancelledError:
             call.abandoned = True
             raise
         finally:

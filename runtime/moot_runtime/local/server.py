@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 import json
+import os
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +13,9 @@ from moot_runtime.children import Child
 from moot_runtime.errors import ModelError, SetupError
 from moot_runtime.local import weights
 from moot_runtime.locks import try_lock
+
+# OpenMP's threads otherwise spin for so long that one busy neighbour slows the model many times over.
+_BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
 
 
 class LocalServer:
@@ -67,7 +71,9 @@ class LocalServer:
             str(address),
         ]
         with self._stem.with_suffix(".log").open("wb") as log:
-            self._child = await Child.start(command, pass_fds=[lock.fileno()], stdout=log, stderr=log)
+            self._child = await Child.start(
+                command, pass_fds=[lock.fileno()], stdout=log, stderr=log, env=_BRIEF_SPINNING | os.environ
+            )
 
     def _last_words(self) -> str:
         lines = self._stem.with_suffix(".log").read_text(errors="replace").splitlines()

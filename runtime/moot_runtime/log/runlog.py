@@ -1,10 +1,12 @@
 """Messages in the run log, each written once."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+import nats.errors
 from nats.aio.client import Client
 from opentelemetry.trace import SpanKind
 from pydantic import TypeAdapter, ValidationError
@@ -84,7 +86,8 @@ class RunLog:
     async def hint(self, run_id: str, chunk: Chunk) -> None:
         if self._connection.is_connected:
             subject = subjects.live(subjects.subject(run_id, CHUNK_STAGE))
-            await self._connection.publish(subject, chunk.model_dump_json().encode())
+            with contextlib.suppress(nats.errors.Error):  # the stored answer fills any gap
+                await self._connection.publish(subject, chunk.model_dump_json().encode())
 
     async def keep(self, run_id: str, turns: Sequence[Turn]) -> Conversation:
         data = _TURNS.dump_json(tuple(turns))

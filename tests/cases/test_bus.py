@@ -1,0 +1,326 @@
+"""Faults of delivery, against a real nats-server."""
+
+import asyncio
+import time
+
+import nats.errors
+import pytest
+
+from moot_contracts.hints import Offer
+from moot_contracts.messages import Result, Task
+from moot_contracts.subjects import subject
+from moot_runtime.log.runlog import RunLog
+from moot_runtime.models.seam import Prompt, user
+from moot_runtime.node import branch
+from tests.support.deployment import EXPERTS, chunks, eventually, text_of
+from tests.support.model_server import FOR_EVER, Say
+
+STORY = " ".join(f"word{n}" for n in range(20))
+
+
+def own_branch(name, handle, slots=4):
+    return branch(name, handle, lambda: Offer(description=name), slots=slots)
+
+
+async def offered(moot, *names):
+    async def check():
+        return set(names) <= (await moot.host.roster.offers()).keys()
+
+    await eventually(check)
+
+
+async def test_a_duplicate_and_a_late_result_give_one_merge_and_one_answer(moot, model):
+    tasks = []
+
+    async def twice(task, step):
+        await step.log.write(task.answered("First copy."))
+        return task.answered("Second copy.")
+
+    async def never(task, step):
+        tasks.append(task)
+        await asyncio.sleep(FOR_EVER)
+
+    model.script["judge"] = '{"1": ["general", "twice", "never"]}'
+    await moot.start()
+    await moot.start("aggregator")
+    await moot.start_own(own_branch("expert.twice", twice), own_branch("expert.never", never))
+    await offered(moot, "expert.twice", "expert.never")
+    state = await moot.ask("Why is ice slippery?", mode="deep", deadline_seconds=5)
+    await moot.host.log.write(tasks[0].answered("Too late."))
+    await asyncio.sleep(0.3)
+    [merge] = model.of("merger")
+    assert "First copy." in merge.last
+    assert "Second copy." not in merge.last
+    assert (state["status"], state["missing"]) == ("partial", ["expert.never"])
+    assert state["final_answer"].startswith("A merged answer.\n\n[Missing: expert.never")
+    assert await moot.state(state["id"]) == state
+    stored = await moot.stored(state["id"])
+    assert len(stored) == len(set(stored))
+
+
+async def test_several_aggregators_join_each_run_once(moot, model):
+    model.script["judge"] = '{"1": ["general", "code", "reasoning"]}'
+    await moot.start()
+    await moot.start("aggregator", "merger", "planner", *EXPERTS)
+    await moot.start("aggregator")
+    states = await asyncio.gather(*(moot.ask(f"Why is ice slippery? ({n})", mode="deep") for n in range(20)))
+    assert {(state["status"], len(state["worker_results"])) for state in states} == {("completed", 3)}
+    assert len(model.of("merger")) == 20
+
+
+async def test_a_branch_of_many_steps_does_not_wait_for_a_slow_one(moot, model):
+    """In a graph that runs in lock-step, the second step would wait for the slow branch."""
+    steps_done = asyncio.Event()
+
+    async def slow(task, step):
+        await steps_done.wait()
+        return task.answered("Slow.")
+
+    async def stepwise(task, step):
+        for n in range(5):
+            await step.ask("default", Prompt([user(f"step {n}")]))
+        steps_done.set()
+        return task.answered("Stepwise.")
+
+    model.script["judge"] = '{"1": ["slow", "stepwise"]}'
+    await moot.start()
+    await moot.start_own(own_branch("expert.slow", slow), own_branch("expert.stepwise", stepwise))
+    await offered(moot, "expert.slow", "expert.stepwise")
+    state = await moot.ask("Why is ice slippery?", mode="deep", deadline_seconds=30)
+    assert state["status"] == "completed"
+    visits = {step["node"]: step for step in state["agent_history"]}
+    assert visits["expert.slow"]["start"] < visits["expert.stepwise"]["end"]
+
+
+async def test_a_call_far_longer_than_the_ack_wait_is_made_once(moot, model):
+    moot.config["delivery"]["ack_wait"] = 1
+    model.script["expert"] = Say("Worth the wait.", wait=4)
+    await moot.start()
+    await moot.start(*EXPERTS)
+    assert (await moot.ask("Hello"))["final_answer"] == "Worth the wait."
+    assert len(model.calls) == 1
+
+
+async def test_a_replica_takes_no_more_than_it_has_slots_for(moot, model):
+    moot.config["models"]["default"]["concurrency"] = 1
+    model.script["expert"] = Say("Hi.", wait=0.5)
+    await moot.start()
+    await moot.start("expert.general")
+    await asyncio.gather(*(moot.ask("Hello") for _ in range(4)))
+    at_once = [
+        sum(other.started <= call.started < other.ended for other in model.calls) for call in model.calls
+    ]
+    assert (len(model.calls), max(at_once)) == (4, 2)
+
+
+async def test_with_no_merger_the_run_ends_at_its_deadline_with_what_there_is(moot, model):
+    await moot.start(minus=["merger"])
+    state = await moot.ask("Why is ice slippery?", mode="deep", deadline_seconds=3)
+    assert (state["status"], state["missing"]) == ("partial", ["merger"])
+    assert state["final_answer"].startswith("A scripted answer.\n\n[Missing: merger")
+    assert state["ended_at"] >= state["deadline"]
+
+
+@pytest.mark.parametrize(
+    ("silent", "status"), [("planner", "failed"), ("aggregator", "partial"), ("critic", "partial")]
+)
+async def test_the_watchdog_names_whichever_stage_is_silent(moot, silent, status):
+    await moot.start(minus=[silent])
+    state = await moot.ask("Why is ice slippery?", mode="deep", deadline_seconds=2.5)
+    assert (state["status"], state["missing"]) == (status, [silent])
+
+
+async def test_a_model_that_never_replies_ends_the_run_at_its_deadline(moot, model):
+    model.script["expert"] = Say(wait=FOR_EVER)
+    await moot.start()
+    body = {"model": "moot", "messages": [{"role": "user", "content": "Hello"}], "deadline_seconds": 2}
+    response = await moot.http.post("/v1/chat/completions", json=body)
+    assert (response.status_code, response.json()["error"]["code"]) == (504, "deadline_exceeded")
+    assert "expert.general" in response.json()["error"]["message"]
+    await eventually(lambda: model.calls[0].abandoned)
+
+
+async def test_text_written_by_the_deadline_is_kept(moot, model):
+    model.script["expert"] = Say(STORY, stall_after=3)
+    await moot.start()
+    async with moot.chat_stream("Hello", deadline_seconds=3) as response:
+        events = [event async for event in chunks(response)]
+    assert text_of(events) == "word0 word1 word2\n\n[The answer was cut short at the deadline.]"
+    assert events[-1]["choices"][0]["finish_reason"] == "length"
+    assert (await moot.state(response.headers["x-moot-run-id"]))["status"] == "partial"
+
+
+async def test_closing_a_chat_stream_stops_the_call_and_the_queued_work(moot, model):
+    moot.config["models"]["default"]["concurrency"] = 1
+    model.script |= {"judge": '{"1": ["general", "code", "writing"]}', "expert": Say(STORY, stall_after=2)}
+    await moot.start()
+    async with moot.chat_stream("Why is ice slippery?", model="moot-deep") as response:
+        async for event in chunks(response):
+            if "word1" in text_of([event], "reasoning_content"):
+                break
+    await eventually(lambda: model.of("expert")[0].abandoned, seconds=2)
+    await asyncio.sleep(0.5)
+    assert model.roles == ["judge", "expert"]
+    assert (await moot.state(response.headers["x-moot-run-id"]))["status"] == "cancelled"
+
+
+async def test_leaving_a_plain_chat_request_cancels_it_too(moot, model):
+    model.script["expert"] = Say(wait=FOR_EVER)
+    await moot.start()
+    body = {"model": "moot", "messages": [{"role": "user", "content": "Hello"}]}
+    request = asyncio.create_task(moot.http.post("/v1/chat/completions", json=body))
+    await eventually(lambda: model.calls)
+    request.cancel()
+    await eventually(lambda: model.calls[0].abandoned, seconds=2)
+
+
+async def test_work_that_waited_on_the_bus_never_starts_once_cancelled(moot, model):
+    await moot.start(minus=EXPERTS)
+    run = await moot.ask("Hello", wait=False)
+    await eventually(lambda: moot.host.log.read(subject(run["id"], "task", "expert.general.t1")))
+    assert (await moot.http.post(f"/v1/runs/{run['id']}/cancel")).json()["status"] == "cancelled"
+    await moot.start(*EXPERTS)
+    await moot.ask("Hello again")
+    assert [call.last for call in model.calls] == ["Hello again"]
+
+
+async def test_a_run_that_is_not_waited_for_goes_on_and_replays(moot, model):
+    model.script["expert"] = Say("Done.", wait=0.5)
+    await moot.start()
+    run = await moot.ask("Hello", wait=False)
+    assert run["status"] == "running"
+    async with moot.http.stream("GET", f"/v1/runs/{run['id']}/events") as response:
+        first = await anext(response.aiter_lines())
+    await eventually(lambda: model.calls and model.calls[0].ended)
+    await moot.ended(run["id"])
+    events = await moot.events(run["id"])
+    assert [event["event"] for event in events] == ["asked", "planned", "task", "result", "joined", "ended"]
+    assert first == f"id: {events[0]['id']}"
+    assert events[-1]["data"]["state"]["final_answer"] == "Done."
+    assert await moot.events(run["id"], **{"Last-Event-ID": events[2]["id"]}) == events[3:]
+    over = await moot.http.get(f"/v1/runs/{run['id']}/events", headers={"Last-Event-ID": events[-1]["id"]})
+    assert over.status_code == 204
+
+
+async def test_nothing_of_an_erased_run_comes_back(moot, model, tmp_path):
+    secret, release, tasks = "the-secret-word", asyncio.Event(), []
+
+    async def stubborn(task, step):
+        tasks.append(task)
+        try:
+            await release.wait()
+        except asyncio.CancelledError:  # a worker that has not heard of the erasing
+            await release.wait()
+        return task.answered(f"Late, about {secret}.")
+
+    model.script |= {"judge": '{"1": ["general", "stubborn"]}', "expert": f"About {secret}."}
+    await moot.start()
+    await moot.start_own(own_branch("expert.stubborn", stubborn))
+    await offered(moot, "expert.stubborn")
+    key = {"Idempotency-Key": "k"}
+    run = await moot.ask(f"What is {secret}?", mode="deep", wait=False, headers=key)
+    await eventually(lambda: tasks and moot.host.log.get(Result, run["id"], "t1"))
+    assert (await moot.http.delete(f"/v1/runs/{run['id']}")).status_code == 204
+    release.set()
+    await asyncio.sleep(0.3)
+    await moot.host.log.write(tasks[0].answered(f"Later still, about {secret}."))
+
+    async def only_tombstones():
+        return await moot.stored(run["id"]) == ["0.ended._", "0.snapshot._"]
+
+    await eventually(only_tombstones)
+    assert (await moot.http.get(f"/v1/runs/{run['id']}")).status_code == 404
+    assert (await moot.http.get(f"/v1/runs/{run['id']}/events")).status_code == 404
+    assert (await moot.http.get("/v1/runs")).json()["data"] == []
+    again = await moot.http.post(
+        "/v1/runs", json={"query": f"What is {secret}?", "mode": "deep"}, headers=key
+    )
+    assert again.status_code == 410
+    assert not [file for file in (tmp_path / "bus").rglob("*.blk") if secret.encode() in file.read_bytes()]
+
+
+@pytest.mark.parametrize(("retry", "continues"), [(STORY, True), ("Something else entirely.", False)])
+async def test_a_retry_continues_a_stream_or_ends_it_with_an_error(moot, model, retry, continues):
+    model.script["expert"] = lambda _: (
+        Say(STORY, drop_after=10, pace=0.01) if len(model.calls) == 1 else retry
+    )
+    await moot.start()
+    async with moot.chat_stream("Hello") as response:
+        events = [event async for event in chunks(response)]
+    run_id = response.headers["x-moot-run-id"]
+    assert (await moot.ended(run_id))["final_answer"] == retry
+    if continues:
+        assert text_of(events) == STORY
+    else:
+        assert STORY.startswith(text_of(events))
+        assert run_id in events[-1]["error"]["message"]
+
+
+async def test_an_unreadable_message_ends_its_run_and_blocks_nothing(moot, model):
+    await moot.start(minus=["expert.general", "expert.code", "expert.writing", "expert.reasoning"])
+    run = await moot.ask("Hello", wait=False)
+    await moot.host.log.records.put(subject(run["id"], "result", "t1"), b'{"version": 2}')
+    await moot.host.log.records.put(subject("nobody", "asked"), b"\xff not JSON")
+    state = await moot.ended(run["id"])
+    assert (state["status"], state["error"]["code"]) == ("failed", "unreadable_message")
+    await moot.start(*EXPERTS)
+    assert (await moot.ask("Hello"))["status"] == "completed"
+
+
+async def test_a_node_that_always_raises_is_retried_with_back_off_and_then_given_up(moot, model):
+    tries = []
+
+    async def broken(task: Task, step):
+        tries.append(time.monotonic())
+        raise KeyError("what the user asked")
+
+    moot.config["delivery"]["backoff"] = 0.1
+    await moot.start(minus=EXPERTS)
+    await moot.start_own(own_branch("expert.broken", broken))
+    await offered(moot, "expert.broken")
+    state = await moot.ask("Hello")
+    assert (state["status"], state["error"]["code"], len(tries)) == ("failed", "internal_error", 3)
+    assert "KeyError" in state["error"]["message"]
+    assert "what the user asked" not in state["error"]["message"]
+    assert tries[2] - tries[1] >= 0.39
+
+
+async def test_a_redelivered_question_reuses_the_stored_plan(moot, model, monkeypatch):
+    write, lost = RunLog.write, []
+
+    async def losing_the_first_task(log, message):
+        if isinstance(message, Task) and not lost:
+            lost.append(message)
+            raise nats.errors.TimeoutError
+        return await write(log, message)
+
+    monkeypatch.setattr(RunLog, "write", losing_the_first_task)
+    await moot.start()
+    state = await moot.ask("Why is ice slippery?", mode="deep")
+    assert (state["status"], len(lost)) == ("completed", 1)
+    assert model.roles == ["judge", "expert", "expert", "merger", "critic"]
+
+
+@pytest.mark.parametrize(("grace", "calls"), [(30, 1), (0, 2)])
+async def test_a_stopping_worker_finishes_or_hands_back_its_work(moot, model, grace, calls):
+    moot.config["delivery"]["ack_wait"] = 600
+    model.script["expert"] = Say("Done.", wait=1)
+    await moot.start(minus=EXPERTS)
+    stop = await moot.start("expert.general")
+    run = await moot.ask("Hello", wait=False)
+    await eventually(lambda: model.calls)
+    await stop(grace)
+    await moot.start("expert.general")
+    assert (await moot.ended(run["id"]))["final_answer"] == "Done."
+    assert len(model.calls) == calls
+
+
+async def test_a_declined_task_goes_to_thinking(moot, model):
+    async def picky(task, step):
+        return task.declined("Not for me.")
+
+    await moot.start(minus=EXPERTS)
+    await moot.start_own(own_branch("expert.picky", picky))
+    await offered(moot, "expert.picky")
+    state = await moot.ask("Hello")
+    assert (state["status"], state["final_answer"]) == ("completed", "A reasoned answer.")

@@ -1,0 +1,129 @@
+"""The `moot` command, as a user runs it."""
+
+import asyncio
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from moot import bus
+from moot_runtime.errors import SetupError
+from tests.support.deployment import MOOT, eventually
+from tests.support.model_server import FOR_EVER, Say
+
+
+def processes_of(moot):
+    """Every live process that was started with this deployment's data directory."""
+    found = psutil.process_iter(["environ", "status", "name"])
+    mine = [p for p in found if (p.info["environ"] or {}).get("MOOT_DATA_DIR") == moot.env["MOOT_DATA_DIR"]]
+    return [p for p in mine if p.info["status"] != psutil.STATUS_ZOMBIE]
+
+
+async def test_a_killed_server_finishes_its_run_after_a_restart(moot, model):
+    model.script["merger"] = lambda _: Say("Merged.", wait=FOR_EVER if len(model.of("merger")) == 1 else 0)
+    server = await moot.spawn("serve", "--port", "0")
+    run = await moot.ask("Why is ice slippery?", mode="deep", wait=False)
+    await eventually(lambda: model.of("merger"))
+    server.kill()
+    await eventually(lambda: not processes_of(moot))
+
+    server = await moot.spawn("serve", "--port", "0")
+    state = await moot.ended(run["id"])
+    assert (state["status"], state["final_answer"]) == ("completed", "Merged.")
+    assert model.roles == ["judge", "expert", "expert", "merger", "merger", "critic"]
+
+    status, _, error = await moot.command("serve", "--port", "0")
+    assert status == 1
+    assert f"A server at {moot.url} already uses" in error
+    assert (await moot.command("runs"))[1].startswith(run["id"])
+    assert "merger: ok" in (await moot.command("runs", run["id"]))[1]
+
+    server.send_signal(signal.SIGINT)
+    assert await server.wait() == 0
+    await eventually(lambda: not processes_of(moot), seconds=2)
+
+
+async def test_a_run_survives_a_killed_nats_server_and_sigterm_lets_it_finish(moot, model):
+    model.script["expert"] = Say("Still here.", wait=1.5)
+    server = await moot.spawn("serve", "--port", "0")
+    asking = asyncio.create_task(moot.ask("Hello"))
+    await eventually(lambda: model.calls)
+    next(p for p in processes_of(moot) if p.info["name"] == "nats-server").kill()
+    assert (await asking)["final_answer"] == "Still here."
+
+    model.calls.clear()
+    asking = asyncio.create_task(moot.ask("Hello"))
+    await eventually(lambda: model.calls)
+    server.terminate()
+    assert (await asking)["final_answer"] == "Still here."
+    assert await server.wait() == 0
+
+
+async def test_commands_at_once_share_one_server_and_leave_nothing_behind(moot, model):
+    model.script["expert"] = lambda call: f"You said: {call.last}"
+    plain, as_json, chat, piped = await asyncio.gather(
+        moot.command("ask", "Hello"),
+        moot.command("ask", "--json", "What is 17% of 240?"),
+        moot.command("chat", "--mode", "direct", stdin=b"One\nTwo\n"),
+        moot.command("ask", "-", stdin="Good day, señor".encode()),
+    )
+    assert plain == (0, "You said: Hello\n", "")
+    assert json.loads(as_json[1])["usage"]["model_calls"] == 0
+    assert chat[1] == "You said: One\nYou said: Two\n"
+    assert piped[1] == "You said: Good day, señor\n"
+    follow_up = next(call for call in model.calls if call.last == "Two")
+    assert [m["content"] for m in follow_up.body["messages"]] == ["One", "You said: One", "Two"]
+    await eventually(lambda: not processes_of(moot), seconds=2)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+async def test_interrupting_ask_cancels_its_run_and_leaves_nothing_behind(moot, model, number):
+    model.script["expert"] = Say("Once upon a time", stall_after=2)
+    ask = await moot.spawn("ask", "Hello", ready="Once upon")
+    ask.send_signal(number)
+    await ask.wait()
+    await eventually(lambda: not processes_of(moot), seconds=10)
+    [run] = json.loads((await moot.command("runs", "--json"))[1])["data"]
+    assert run["status"] == "cancelled"
+
+
+async def test_mistakes_get_one_line_that_names_the_cause(moot):
+    async def refused(*arguments, **env):
+        status, out, error = await moot.command(*arguments, **env)
+        assert (status, out, error.count("\n")) == (1, "", 1), error
+        return error
+
+    assert "There is no service 'plannr'" in await refused("service", "plannr")
+    assert "MOOT_NATS_URL" in await refused("service", "planner")
+    assert "MOOT_API_KEYS" in await refused("serve", "--host", "0.0.0.0")
+    moot.config["models"]["default"] = {"name": "./absent.gguf"}
+    assert "./absent.gguf does not exist" in await refused("ask", "Hello")
+    moot.config["thinking"] = {"treshold": 0.5}
+    assert "did you mean 'threshold'?" in await refused("ask", "Hello")
+
+
+def test_a_missing_nats_server_comes_with_the_command_that_installs_it(monkeypatch):
+    monkeypatch.setattr(bus.shutil, "which", lambda *_, **__: None)
+    with pytest.raises(SetupError, match="install nats-server"):
+        bus.find_program()
+
+
+def imported_by(*command):
+    timings = subprocess.run(command, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}, capture_output=True)
+    assert timings.returncode == 0, timings.stderr[-500:]
+    return {line.rpartition("|")[2].strip() for line in timings.stderr.decode().splitlines()}
+
+
+@pytest.mark.parametrize("command", [[], ["ask"], ["serve"], ["eval"], ["mcp"]])
+def test_help_imports_no_library(command):
+    assert not imported_by(*MOOT, *command, "--help") & {"pydantic", "httpx", "nats", "rich"}
+
+
+def test_a_service_imports_only_what_it_uses():
+    code = "import moot.hosting, moot_services.aggregator.service, moot_services.planner.service"
+    heavy = {"litellm", "sympy", "fastapi", "numpy", "onnxruntime", "xllamacpp", "mcp", "pint"}
+    assert not imported_by(sys.executable, "-c", code) & heavy
