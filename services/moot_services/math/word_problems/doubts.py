@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from moot_services.math.word_problems.quantities import numbers_in
-from moot_services.math.word_problems.working import Working, written
+from moot_services.math.word_problems.quantities import numbers_in, written
+from moot_services.math.word_problems.working import Working
 
 _MAY_BE_NEGATIVE = re.compile(r"(?<!\w)[-−]\d|°|\b(?:degrees|negative|below|minus|net|change|balance)\b")
 _MAY_BE_FRACTIONAL = re.compile(r"\d\.\d|\b(?:fraction|probability|chances?|odds|ratio|decimal|nearest)\b")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from moot_services.math.word_problems.quantities import DIGITS
 
 _TOKEN = re.compile(
-    rf"(?P<number>(?:{DIGITS})(?:/\d{{1,24}}(?![.,]?\d))?%?)"
+    rf"(?P<number>(?:(?<![\w)%] )(?<![\w)%])-)?(?:{DIGITS})(?:/\d{{1,24}}(?![.,]?\d))?%?)"
     r"|(?P<operator>[-+*×·÷−]|/(?! ?[^\W\d])|(?<= )x(?= [$€£(]?\d))"
     r"|(?P<word>[^\W\d][\w'’]*(?:-[^\W\d]+)*|/|\([A-Za-z'’ ]{3,40}\))|(?P<other>[^\s$€£])"
 )
@@ -144,7 +144,7 @@ def _plain(piece: str) -> str:
     piece = piece.replace(",", "")
     if piece.endswith("%"):
         return f"({piece[:-1]}/100)"
-    return f"({piece})" if "/" in piece and piece != "/" else piece
+    return f"({piece})" if len(piece) > 1 and ("/" in piece or "-" in piece) else piece
 
 
 def _mixes_units(tokens: list[re.Match[str]]) -> bool:

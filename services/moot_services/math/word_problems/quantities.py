@@ -1,6 +1,7 @@
-"""The numbers that a story gives, in digits or in words."""
+"""Reads and writes the numbers of a story."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 
 _UNITS = (
@@ -12,6 +13,7 @@ _OTHERS = (
     "hundred thousand million dozens? half twice thrice double[ds]? triple[ds]? thirds? quarters? "
     "fourths? fifths?"
 )
+_PLACES = 4
 
 DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
 NUMBER = re.compile(
@@ -27,3 +29,20 @@ def value_of(digits: str) -> Fraction:
 def numbers_in(text: str) -> list[Fraction]:
     """Those written in digits."""
     return [value_of(digits) for digits in IN_DIGITS.findall(text)]
+
+
+def amount(text: str) -> Fraction | None:
+    """The value of `$1,200`, `3/4` or `15%` (15). A time of day has none."""
+    top, _, bottom = re.sub("[$€£%]", "", text).partition("/")
+    if ":" in top or (bottom and not int(bottom)):
+        return None
+    return value_of(top) / int(bottom or 1)
+
+
+def written(value: Fraction) -> str:
+    """A decimal, rounded only where it would run on."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    places = _PLACES + max(0, len(str(value.denominator)) - len(str(abs(value.numerator))))
+    exact = next((n for n in range(1, 13) if (value * 10**n).denominator == 1), places)
+    return format(Decimal(f"{round(value * 10**exact)}e-{exact}"), "f")

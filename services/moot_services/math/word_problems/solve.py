@@ -1,6 +1,7 @@
 """Answers a word problem: the model sets it up, code does the arithmetic, and the results vote."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -13,8 +14,9 @@ from moot_runtime.step import Step
 from moot_services.math.word_problems.doubts import doubts_about
 from moot_services.math.word_problems.prompt import STOP, with_examples
 from moot_services.math.word_problems.quantities import numbers_in
+from moot_services.math.word_problems.sheet import Calculate
 from moot_services.math.word_problems.vote import Setup, confidence_in, is_settled, winner
-from moot_services.math.word_problems.working import Calculate, work_through
+from moot_services.math.word_problems.working import work_through
 
 _Ask = Callable[[Prompt], Awaitable[Reply]]
 
@@ -26,6 +28,8 @@ _ENOUGH_TOKENS = 350
 _TEMPERATURE = 0.6
 _MARGIN_SECONDS = 1.0
 """The task is cancelled at its deadline, so the answer has to be on its way before."""
+_TIMES = re.compile(r"(?<=.)\*(?= ?[$€£(]?\d)")
+"""In Markdown, `2*3*4` would lose its stars to emphasis."""
 
 
 async def solve(task: Task, step: Step, model: str, calculate: Calculate) -> Result:
@@ -93,8 +97,7 @@ class _Attempts:
 
 def _answer(task: Task, attempts: _Attempts) -> Result:
     best = winner(attempts.setups)
-    # In Markdown, "2*3*4" would lose its stars to emphasis.
-    steps = [step.replace(" * ", " × ").replace("*", "×") for step in best.working.steps]
+    steps = [_TIMES.sub("×", step) for step in best.working.steps]
     return task.answered(
         "\n\n".join([*steps, f"Answer: {best.answer}"]),
         confidence=confidence_in(best, attempts.setups, attempts.made),

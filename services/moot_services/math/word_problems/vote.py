@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from math import prod
 
 from moot_contracts.values import Confidence
-from moot_services.math.word_problems.working import Working, written
+from moot_services.math.word_problems.quantities import written
+from moot_services.math.word_problems.working import Working
 
 # How much of a vote is left by each doubt. A story may well give a number that it does not need.
 _KEPT = {"negative": 0.2, "fractional": 0.3, "uneven": 0.6, "unused": 0.5, "uncalculated": 0.4}
