@@ -19,6 +19,7 @@ _LIST_NUMBER = re.compile(r"\W*(?:step )?\d{1,2}[.):](?!\d)", re.IGNORECASE)
 class Calculation:
     arithmetic: str
     value: Fraction
+    stated: Fraction
     corrected: bool
 
 
@@ -74,7 +75,7 @@ class Sheet:
         right = _rounds_to(value, stated, equation) or self._allows_for_thirds(value, stated, equation)
         if not right and equation.mixes_units:
             return equation.stated
-        self.calculations.append(Calculation(equation.arithmetic, value, corrected=not right))
+        self.calculations.append(Calculation(equation.arithmetic, value, stated, corrected=not right))
         shown = stated if right else Fraction(written(value))
         if shown.denominator > 1 and shown != value:
             self._rounded[shown] = value

@@ -46,6 +46,9 @@ async def work_through(text: str, given: Collection[Fraction], calculate: Calcul
     answer = _answer_in(line, sheet.calculations)
     if answer is None or "=" not in text:
         return None
+    for last in sheet.calculations[-1:]:
+        if last.corrected and answer == last.stated:  # a slip that was too ambiguous to carry on
+            answer = last.value
     return Working(tuple(steps), tuple(sheet.calculations), answer)
 
 
