@@ -65,6 +65,7 @@ async def test_a_slip_is_corrected(work, line, right):
         "1/2 + 1/4 = 3/4",
         "15 / 60 = 25%",
         "15 / 60 * 100 = 25%",
+        "$3 / 4 = 75 cents",
         "5 / 0 = 0",
     ],
 )

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 )
 _OPERATORS = str.maketrans("×·x÷−", "***/-")
 _MOST_UNIT_WORDS = 4
+_HUNDREDTHS = re.compile(r"[\d.,]+ ?(?:%|cents?\b|pence\b)")
 # Each changes the value of a number beside it, so none can be passed over like a unit.
 _ARITHMETIC_WORD = re.compile(
     r"of|plus|minus|times|by|squared|cubed|percent|dozens?|hundred|thousand|[mb]illion|half|twice|"
@@ -34,6 +35,8 @@ class Equation:
     """Where the right side is in the line."""
     mixes_units: bool
     """It adds unlike things, as in `2 hours + 30 minutes`, so the bare numbers may not add up."""
+    in_hundredths: bool
+    """The right side may count percent or cents where the left counts wholes."""
     origin: "Origin | None" = None
 
 
@@ -55,7 +58,10 @@ def equations_in(line: str) -> list[Equation]:
             if arithmetic := _arithmetic(left):
                 result = tokens[index + 1]
                 origin = _origin(tokens[: index - len(left)])
-                found.append(Equation(arithmetic, result[0], result.start(), _mixes_units(left), origin))
+                scaled = left[-1][0] == "100%" or bool(_HUNDREDTHS.match(line, result.start()))
+                found.append(
+                    Equation(arithmetic, result[0], result.start(), _mixes_units(left), scaled, origin)
+                )
     return found
 
 

@@ -39,17 +39,18 @@ class Sheet:
         for equation in equations_in(line):
             result += self._carried(line[done : equation.start])
             done = equation.start + len(equation.stated)
-            result = await self._finished(result, equation.stated)
+            result = await self._finished(result, equation)
         return result + self._carried(line[done:])
 
-    async def _finished(self, text: str, stated: str) -> str:
+    async def _finished(self, text: str, original: Equation) -> str:
         """Completes a text that ends in an equals sign."""
+        stated = original.stated
         equation = next((found for found in equations_in(text + stated) if found.start == len(text)), None)
         if equation is None:
             return text + stated
         if (origin := equation.origin) and await self._slipped(origin.arithmetic, equation.arithmetic):
             text, equation = text[: origin.end] + " ", replace(equation, arithmetic=origin.arithmetic)
-        return text + await self._result_of(equation)
+        return text + await self._result_of(replace(equation, in_hundredths=original.in_hundredths))
 
     async def _slipped(self, origin: str, simplified: str) -> bool:
         value = await self._calculate(origin)
@@ -69,8 +70,7 @@ class Sheet:
         stated, value = amount(equation.stated), await self._calculate(self._unrounded(equation.arithmetic))
         if stated is None or value is None or abs(value) > _LARGEST or value.denominator > _LARGEST:
             return equation.stated
-        percent = equation.stated.endswith("%")
-        if percent and "* 100" not in equation.arithmetic and not _rounds_to(value, stated, equation):
+        if equation.in_hundredths and abs(value * 100 - stated) < abs(value - stated):
             value *= 100
         right = _rounds_to(value, stated, equation) or self._allows_for_thirds(value, stated, equation)
         if not right and equation.mixes_units:
@@ -85,7 +85,7 @@ class Sheet:
             return equation.stated
         if stated not in self._sound:
             self._corrections[stated] = value
-        return written(value) + "%" * percent
+        return written(value) + "%" * equation.stated.endswith("%")
 
     def _unrounded(self, arithmetic: str) -> str:
         """After `10 / 3 = 3.33`, three times 3.33 is 10."""
