@@ -53,7 +53,6 @@ _PHRASES = {
     "is_composite": "is {0} composite",
     "is_even": "is {0} even",
     "is_odd": "is {0} odd",
-    "is_power": "is {0} a whole number to the power {1}",
     "is_multiple": "is {0} divisible by {1}",
     "are_coprime": "are {0} and {1} coprime",
     "holds": "is {0}",
@@ -77,7 +76,16 @@ _PHRASES = {
     "above": " from above",
     "below": " from below",
 }
-_FUNCTIONS = re.compile(r"sqrt|cbrt|ln|log\d+|a?(sin|cos|tan|sec|csc|cot)h?|exp|floor|ceiling|gamma|gcd|lcm")
+_WITH_NUMBER = {
+    ("is_power", "2"): "is {} a perfect square",
+    ("is_power", "3"): "is {} a perfect cube",
+    ("round", "1"): "{} rounded to 1 decimal place",
+    ("nearest", "1"): "{} rounded to the nearest whole number",
+    ("last_digits", "1"): "last digit of {}",
+}
+_FUNCTIONS = re.compile(
+    r"sqrt|cbrt|ln|log\d+|a?(sin|cos|tan|sec|csc|cot)h?|exp|floor|ceiling|gamma|erf|sign|gcd|lcm"
+)
 
 
 def write(term: Term) -> str:
@@ -137,12 +145,22 @@ def _named(term: Term) -> tuple[str, int]:
     if op == "diff":
         order = "" if args[2] == num(1) else f"^{_within(args[2], ATOM)}"
         return f"d{order}/d{write(args[1])}{order} ({write(args[0])})", SUM
-    if op == "last_digits" and args[1] == num(1):
-        return f"last digit of {write(args[0])}", PHRASE
+    if special := _WITH_NUMBER.get((op, args[-1].text if args else "")):
+        return special.format(_within(args[0], SUM)), PHRASE
     if op in _PHRASES:
         level = POWER if op == "mod" else PHRASE if op in ("count", "total", "to_base", "as_decimal") else SUM
         return _PHRASES[op].format(*(_within(arg, level) if arg.args else write(arg) for arg in args)), PHRASE
-    if op in ("call", "max", "min", "det", *_CALLED) or _FUNCTIONS.fullmatch(op):
+    if op in (
+        "call",
+        "max",
+        "min",
+        "det",
+        "totient",
+        "fibonacci",
+        "catalan",
+        "conjugate",
+        *_CALLED,
+    ) or _FUNCTIONS.fullmatch(op):
         return f"{term.text or _CALLED.get(op, op)}({_listed(args)})", ATOM
     return f"{op.replace('_', ' ')} of {_listed(tuple(arg for arg in args if arg != ABSENT))}", PHRASE
 
@@ -173,12 +191,10 @@ def _product(factors: tuple[Term, ...]) -> str:
 
 def _joint(left: Term, before: str, right: Term, after: str) -> str:
     symbolic = free(right) or (right.op != "add" and uses(right, "pi", "e", "i", "sqrt"))
-    if not symbolic or not (after[0].isalpha() or after[0] in "(|") or left.op in _SUFFIXES:
+    joinable = (after[0].isalpha() or after[0] in "(|") and before[-1] != after[0]
+    if not symbolic or not joinable or left.op in _SUFFIXES:
         return " × "
     # "2pi" and "x^2y" are hard to read, and p times i is not pi.
-    crowded = (
-        re.match(r"\w{2}|\w\(", after)
-        or re.search(r"\^\w+$|[a-z]\w$", before)
-        or before[-1] + after[0] == "pi"
-    )
+    worded = left.op == "pi" or (left.op == "name" and len(left.text) > 1) or re.match(r"\w{2}|\w\(", after)
+    crowded = worded or re.search(r"\^\w+$", before) or before[-1] + after[0] == "pi"
     return " " if crowded and after[0] != "(" else ""

@@ -40,7 +40,8 @@ class Worker:
 
     async def run(self, request: object) -> Reply:
         # Shielded: giving up on a task must not abandon a start that the next one needs.
-        child = await asyncio.shield(self._launch or self.restart())
+        failed = self._launch and self._launch.done() and self._launch.exception()
+        child = await asyncio.shield(self._launch if self._launch and not failed else self.restart())
         if not child.running:
             child = await asyncio.shield(self.restart())
         line = b""

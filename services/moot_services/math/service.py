@@ -1,11 +1,12 @@
 """The math branch."""
 
 import asyncio
+from collections.abc import Sequence
 
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Result, Task
-from moot_contracts.values import Confidence
-from moot_runtime.models.seam import query_of
+from moot_contracts.values import Confidence, Turn
+from moot_runtime.models.seam import query_of, user
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.step import Step
 from moot_services.math.pool import OverLimit, Pool
@@ -22,10 +23,20 @@ OFFER = Offer(
         "What are the prime factors of 360?",
         "A baker sells 14 loaves a day at $3 each. How much does she take in 5 days?",
     ),
+    by_claim=True,
 )
 
 # Word problems hold a slot while they wait for the model, and must not keep exact tasks out.
 SLOTS = 256
+
+
+def _before(question: str, turns: Sequence[Turn]) -> list[Turn]:
+    """What a follow-up may refer to. For a later part of a message, that is the message's own start."""
+    last = max((i for i, turn in enumerate(turns) if turn.role == "user"), default=0)
+    start, found, _ = query_of(turns).partition(question)
+    if not found:
+        return []
+    return [*turns[:last], user(start)] if start.strip() else list(turns[:last])
 
 
 def build(name: str, resources: Resources) -> Service:
@@ -34,9 +45,8 @@ def build(name: str, resources: Resources) -> Service:
 
     async def handle(task: Task, step: Step) -> Result:
         turns = await step.turns(task.conversation)
-        last = max((i for i, turn in enumerate(turns) if turn.role == "user"), default=0)
         question = task.question or query_of(turns)
-        problem = await asyncio.to_thread(read, question, turns[:last])
+        problem = await asyncio.to_thread(read, question, _before(question, turns))
         if problem is None and is_word_problem(question):
             return await solve(task, step, settings.model, pool.calculate)
         if problem is None:
@@ -50,4 +60,4 @@ def build(name: str, resources: Resources) -> Service:
         certain = Confidence(value=1, basis="exact")
         return task.answered(reply["text"], exact=True, confidence=certain, detail=reply["detail"])
 
-    return branch(name, handle, lambda: OFFER, slots=SLOTS, lifespan=pool.running)
+    return branch(name, handle, lambda: OFFER, slots=SLOTS, lifespan=pool.running, models=[settings.model])

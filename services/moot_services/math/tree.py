@@ -51,6 +51,11 @@ def uses(term: Term, *ops: str) -> bool:
     return any(part.op in ops for part in walk(term))
 
 
+def is_rate(term: Term) -> bool:
+    """Whether it is a percentage, or a sum of them."""
+    return term.op == "percent" or (term.op in ("add", "neg", "group") and all(map(is_rate, term.args)))
+
+
 def depth(term: Term) -> int:
     level, count = [term], 0
     while level:

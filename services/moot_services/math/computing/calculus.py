@@ -11,9 +11,13 @@ from moot_services.math.computing.guards import whole, within_items
 from moot_services.math.computing.outcomes import Undefined, Unsure
 
 _ADDED_ONE_BY_ONE = 1000
+_AS_GOOD_AS_INFINITE = 20
+"""Quadrature makes only about 40 of the slowly diverging integral of 1/x."""
 
 
 def _derivative(value: sp.Expr, variable: sp.Symbol, order: sp.Expr) -> sp.Expr:
+    if value.is_Symbol and value != variable:
+        raise Unsure(f"Nothing says how {value} depends on {variable}.")
     result = sp.diff(value, variable, whole(order, 0))
     if result.is_polynomial():
         return sp.expand(result) if value == sp.expand(value) else result
@@ -36,24 +40,26 @@ def _integral(value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr) 
         raise Unsure("SymPy found no closed form for the integral.")
     if result is sp.nan or isinstance(result, sp.AccumBounds):
         raise Undefined("The integral does not converge.")
-    if result in (sp.oo, -sp.oo) or value.is_polynomial(variable):
+    if value.is_polynomial(variable):
         return result
     at = next(samples(sp.Integral(value, (variable, low, high))))
-    require(_near_quadrature(value.subs(at), variable, low.subs(at), high.subs(at), result.subs(at)))
+    area = _quadrature(value.subs(at), variable, low.subs(at), high.subs(at))
+    if result in (sp.oo, -sp.oo):
+        require(sp.re(area) * sp.sign(result) > _AS_GOOD_AS_INFINITE)
+    else:
+        expected = number(result, at)
+        require(expected is not None and close(expected, area, 1e-4))
     return result
 
 
-def _near_quadrature(
-    value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, result: sp.Expr
-) -> bool:
+def _quadrature(value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     def height(point: mpmath.mpf) -> mpmath.mpc:
         return mpmath.mpmathify(number(value, {variable: sp.Float(point, 20)}, 20) or 0)
 
-    expected = number(result)
     ends = [mpmath.mpf(float(end)) for end in (low, high)]
     points = mpmath.linspace(*ends, 5) if all(map(mpmath.isfinite, ends)) else ends
     area = mpmath.mpc(mpmath.quad(height, points, maxdegree=5))
-    return expected is not None and close(expected, sp.Float(area.real) + sp.I * sp.Float(area.imag), 1e-4)
+    return sp.Float(area.real) + sp.I * sp.Float(area.imag)
 
 
 def _limit(value: sp.Expr, variable: sp.Symbol, point: sp.Expr, side: int | None) -> sp.Expr:
@@ -108,12 +114,9 @@ def _accumulated(combine: type[sp.Expr], symbolic: type[sp.Expr]) -> Callable[..
         result = symbolic(value, (variable, low, high)).doit()
         if high is sp.oo:
             return _infinite(result, lambda count: directly(value.evalf(30), variable, low, low + count))
-        if high.is_Symbol:
-            require(
-                all(
-                    agree(directly(value, variable, low, low + n), result.subs(high, low + n)) for n in (0, 5)
-                )
-            )
+        for size in (11, 16) if high.free_symbols or low.free_symbols else ():
+            at = dict.fromkeys(low.free_symbols, 1) | dict.fromkeys(high.free_symbols, size)
+            require(agree(directly(value.subs(at), variable, low.subs(at), high.subs(at)), result.subs(at)))
         return sp.factor(result)
 
     return accumulated

@@ -14,12 +14,14 @@ from moot_services.math.computing.guards import real, whole
 from moot_services.math.computing.outcomes import Answer, Unsure
 from moot_services.math.computing.written import decimal_of, term_of
 from moot_services.math.notation import write
-from moot_services.math.tree import Term, free, make, num, uses, walk
+from moot_services.math.tree import Term, free, is_rate, make, num, uses, walk
 
 _FIGURES = sp.Integer(12)
 
 
 def present(term: Term) -> Answer:
+    if term.op == "add" and is_rate(term):
+        term = make("as_percent", term)
     if term.op in FORMS:
         return FORMS[term.op](term)
     value = build(term)

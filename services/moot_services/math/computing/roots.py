@@ -1,5 +1,7 @@
 """Finds the solutions of equations, and keeps those that pass being substituted back."""
 
+import itertools
+import math
 from collections.abc import Sequence
 
 import sympy as sp
@@ -13,6 +15,7 @@ from moot_services.math.computing.written import term_of
 from moot_services.math.tree import Term, free, name, walk
 
 Solution = dict[str, sp.Expr]
+_GRID = sorted(sign * 1.7**step for sign in (-1, 1) for step in range(-3, 9))
 _INEQUALITIES = {"lt": sp.Lt, "le": sp.Le, "gt": sp.Gt, "ge": sp.Ge}
 
 
@@ -65,6 +68,8 @@ def solution_set(relations: Sequence[Term], letter: str) -> sp.Set:
         else:
             zeros = _zeros(difference, symbol, result)
             result = result & zeros if relation.op == "eq" else result - zeros
+    if len(relations) == 1 and relations[0].op == "eq" and result.is_finite_set:
+        require(difference.is_polynomial() or not _misses_root(difference, symbol, result))
     if isinstance(result, sp.FiniteSet):
         return sp.FiniteSet(*(root for root in result if _is_root(relations, letter, root)))
     return _checked_region(relations, letter, result - _poles(relations, symbol))
@@ -76,8 +81,26 @@ def _zeros(difference: sp.Expr, symbol: sp.Symbol, domain: sp.Set) -> sp.Set:
         return sp.FiniteSet(*polynomial.real_roots())
     zeros = sp.solveset(difference, symbol, domain)
     if zeros.has(sp.ConditionSet) and difference.has(sp.log):
-        zeros = sp.solveset(sp.logcombine(difference, force=True), symbol, domain)
+        zeros = sp.solveset(sp.logcombine(sp.numer(sp.together(difference)), force=True), symbol, domain)
     return zeros
+
+
+def _misses_root(difference: sp.Expr, symbol: sp.Symbol, found: sp.Set) -> bool:
+    """Looks for a crossing of zero that is not among the solutions. Substituting back cannot find one."""
+
+    def height(point: float) -> float:
+        value = number(difference, {symbol: sp.Float(point)}, 15)
+        return float(value) if value is not None and value.is_real else math.nan
+
+    known = [float(root) for root in found] if isinstance(found, sp.FiniteSet) else []
+    for low, high in itertools.pairwise(_GRID):
+        if height(low) * height(high) < 0 and not any(low <= root <= high for root in known):
+            for _ in range(40):
+                middle = (low + high) / 2
+                low, high = (low, middle) if height(low) * height(middle) <= 0 else (middle, high)
+            if abs(height(low)) < 1e-6:  # Otherwise it was a pole.
+                return True
+    return False
 
 
 def _is_root(relations: Sequence[Term], letter: str, root: sp.Expr) -> bool:

@@ -11,7 +11,7 @@ from moot_services.math.computing.scope import Scope, conventions, substitute, w
 from moot_services.math.computing.verdicts import VERDICTS, judge
 from moot_services.math.computing.written import term_of
 from moot_services.math.notation import write
-from moot_services.math.tree import BINDING, IT, VARYING, Term, free, make, num, swap, uses
+from moot_services.math.tree import BINDING, IT, VARYING, Term, free, make, num, swap, uses, walk
 
 _FORMATS = ("round", "nearest", "significant", "as_decimal", "as_fraction", "as_mixed")
 
@@ -86,13 +86,17 @@ class Session:
         conditions = [self._scope.inlined(self._scope.settled(condition)) for condition in conditions]
         bound = free(term) & set().union(*map(free, conditions)) - {"e"}
         if bound and term.op == "name":
-            return write(asked), _solved(conditions, [term.text])[1]
+            return f"solve for {write(asked)}", _solved(conditions, [term.text])[1]
         try:
             term = with_constants(_constrained(term, conditions) if bound else term)
             answer = _answer(term)
         except Undefined as reason:
             return write(asked), Answer("undefined", None, notes=(str(reason),), equal=False)
-        return write(asked), replace(answer, notes=(*answer.notes, *conventions(term)))
+        if answer.text == write(asked) and free(answer.term or num(0)):
+            raise Unsure("The formula is as simple as it can be, and nothing else was asked of it.")
+        recalled = bound and not self._scope.conditions
+        notes = ["This uses the solution of the equations before."] if recalled else []
+        return write(asked), replace(answer, notes=(*notes, *answer.notes, *conventions(term)))
 
     def _solve(self, step: Term) -> tuple[str, Answer]:
         wanted = [letter.text for letter in step.args[0].args if letter.op == "name"]
@@ -134,6 +138,8 @@ def _constrained(term: Term, conditions: list[Term]) -> Term:
                 term = swap(term, each.args[0], Term("positive", text=each.args[0].text))
         return term
     letters = sorted(set().union(*map(free, conditions)) - {"e"})
+    if len(letters) > 1 and any(p.op in VARYING and p.args[1].text in letters for p in walk(term)):
+        raise Unsure("The conditions tie the variable to another, which would need implicit differentiation.")
     options = []
     for solution in roots.solve_system([with_constants(c, frozenset(letters)) for c in conditions], letters):
         option = term

@@ -39,6 +39,8 @@ def solve(relations: Sequence[Term], letters: Sequence[str], wanted: Sequence[st
     if not isinstance(found, sp.FiniteSet) and not found.is_empty:
         return _region(found, letter)
     others = _complex_roots(relations, letter)
+    if not found and sum(relation.op == "eq" for relation in relations) > 1:
+        raise Unsure("The equations have no solution in common, and may be separate questions.")
     if not found and not others:
         return Answer("no real solution" if _has_curves(relations) else "no solution", [], equal=False)
     answer = _listed([{letter: root} for root in sorted(found) or others], letters, question)

@@ -84,7 +84,7 @@ def judge(term: Term) -> Answer:
         return _chosen(term)
     if term.op == "holds":
         truth, reason = holds(term.args[0]), ""
-        if free(term) and not truth:
+        if free(term) and not (truth and term.args[0].op != "ne"):
             raise Unsure("That depends on the value of the variable.")
     elif term.op == "parity":
         word = "odd" if whole(build(term.args[0])) % 2 else "even"

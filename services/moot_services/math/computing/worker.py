@@ -14,7 +14,7 @@ from moot_services.math.computing.report import report
 from moot_services.math.computing.scope import Scope
 from moot_services.math.tree import Problem, from_json
 
-# How SymPy says that it has no method, or that an argument is of the wrong kind, such as a matrix for a number.
+# How SymPy says that it has no method, or that an argument is of the wrong kind, as a matrix may be.
 _REFUSALS = (
     *(NotImplementedError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError),
     *(BasePolynomialError, PoleError, PrecisionExhausted),
@@ -35,9 +35,7 @@ def reply(problem: Problem, answer_chars: int) -> dict[str, object]:
     except _REFUSALS as error:
         return {"declined": f"SymPy cannot work that out ({type(error).__name__})."}
     if len(str(answer["text"])) > answer_chars:
-        return {
-            "limit": f"The answer is longer than the limit of {answer_chars:,} characters (math.answer_chars)."
-        }
+        return {"limit": f"The answer is over the limit of {answer_chars:,} characters (math.answer_chars)."}
     return answer
 
 

@@ -1,4 +1,4 @@
-"""Turns a SymPy result back into a tree. What has no place in one, such as an unevaluated integral, is refused."""
+"""Turns a SymPy result into a tree. What has no place in one, like an unworked integral, is refused."""
 
 import sympy as sp
 

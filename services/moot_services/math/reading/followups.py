@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from moot_services.math.reading import terminals
+from moot_services.math.reading import lexicon
 from moot_services.math.reading.tokens import Token
 
 _LEAD = re.compile(
-    r"((ok|okay|now|and|so|thanks|great|,|\.|!) )*((what|how) about|what if|same for|do same for|try|and|now) "
+    r"((ok|okay|now|and|so|thanks|great|,|\.|!) )*"
+    r"((what|how) about|what if|same for|do same for|try|and|now) "
 )
 _TRAILING = frozenset({"?", ".", "instead", "please", "then"})
 _PREPOSITIONS = frozenset({"for", "with", "of", "if", "when", "at"})
@@ -19,12 +20,26 @@ def varied(question: Sequence[Token], follow_up: Sequence[Token]) -> list[Token]
     piece = list(follow_up[lead[0].count(" ") :]) if lead else []
     while piece and piece[-1].text in _TRAILING:
         piece.pop()
+    if [token.text for token in piece[1:]] == ["derivative"] and piece[0].kind == "ordinal":
+        return _other_derivative(question, piece)
     for new in (piece, piece[1:]) if piece and piece[0].text in _PREPOSITIONS else (piece,):
         places = _same_shape(question, new) or _formulas(question, new)
         if len(places) == 1:
             start, end = places[0]
             return [*question[:start], *new, *question[end:]]
     return None
+
+
+def _other_derivative(question: Sequence[Token], piece: list[Token]) -> list[Token] | None:
+    """The second derivative is that of the function asked about, not of the last result."""
+    words = [token.text for token in question]
+    if words.count("differentiate") + words.count("derivative") != 1:
+        return None
+    if "differentiate" in words:
+        at = words.index("differentiate")
+        return [*question[:at], *piece, Token("word", "of"), *question[at + 1 :]]
+    at = words.index("derivative")
+    return [*question[: at - (question[at - 1].kind == "ordinal")], *piece, *question[at + 1 :]]
 
 
 def _shape(tokens: Sequence[Token]) -> list[str]:
@@ -43,7 +58,7 @@ def _formulas(question: Sequence[Token], new: Sequence[Token]) -> list[tuple[int
     """Where the question has a formula in some variable, if the new piece is one too."""
 
     def marks(tokens: Sequence[Token]) -> str:
-        inside = terminals.WORDS - {"of", "to", "by", "with", ",", "value"} | {"="}
+        inside = lexicon.WORDS - {"of", "to", "by", "with", ",", "value"} | {"="}
         return "".join(
             "v" if t.kind == "letter" else "f" if t.term or t.text in inside else " " for t in tokens
         )

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import lark
 from lark.lexer import Lexer
 
-from moot_services.math.reading.terminals import Terminal, Unreadable
-from moot_services.math.tree import Term, make, num, uses
+from moot_services.math.reading.lexicon import Terminal
+from moot_services.math.reading.terminals import Unreadable
+from moot_services.math.tree import Term, is_rate, make, num, uses, walk
 
 _ARITY = {"gcd": (2, 99), "lcm": (2, 99), "max": (2, 99), "min": (2, 99), "call": (1, 9)} | {
     "pow": (2, 2),
@@ -17,6 +19,7 @@ _ARITY = {"gcd": (2, 99), "lcm": (2, 99), "max": (2, 99), "min": (2, 99), "call"
     "log": (1, 2),
     "round": (1, 2),
 }
+_LARGEST_REPEATED = 200
 _SUFFIXES = {
     "squared": ("pow", 2),
     "cubed": ("pow", 3),
@@ -48,6 +51,10 @@ def _is_number(term: Term) -> bool:
     return term.op == "num" or (term.op == "neg" and _is_number(term.args[0]))
 
 
+def _is_scale(term: Term) -> bool:
+    return term.op == "pow" and term.args[0] == num(10)
+
+
 def is_share(term: Term) -> bool:
     """Whether "of" after it multiplies. "3 of 5" is no product."""
     return uses(term, "percent", "div") or term.text.startswith(("0.", "."))
@@ -55,11 +62,12 @@ def is_share(term: Term) -> bool:
 
 def relative(left: Term, right: Term) -> Term:
     """As on a calculator, 80 + 15% adds 15% of 80."""
-    return make("mul", right, left) if right.op == "percent" and not _is_rate(left) else right
-
-
-def _is_rate(term: Term) -> bool:
-    return term.op == "percent" or (term.op in ("add", "neg", "group") and all(map(_is_rate, term.args)))
+    if right.op != "percent" or is_rate(left):
+        return right
+    # Each percentage doubles the tree, so a long run of them would never be read to its end.
+    if any(islice(walk(left), _LARGEST_REPEATED, None)):
+        raise Unreadable
+    return make("mul", right, left)
 
 
 @lark.v_args(inline=True)
@@ -81,6 +89,13 @@ class _Terms(lark.Transformer[lark.Token, Term]):
         return _extended("add", left, make("neg", relative(left, right)))
 
     def times(self, left: Term, right: Term) -> Term:
+        """Numbers in scientific notation stay whole: 6 × 10^8 ÷ 3 × 10^2 is 2 × 10^6."""
+        if (
+            left.op == "div"
+            and left.args[0].op == "mul"
+            and all(map(_is_scale, (left.args[0].args[-1], right)))
+        ):
+            return make("div", left.args[0], make("mul", left.args[1], right))
         return _extended("mul", left, right)
 
     def over(self, left: Term, right: Term) -> Term:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from moot_services.math.tree import BINDING, RELATIONS, VARYING, Term, free, uses, walk
+from moot_services.math.tree import BINDING, VARYING, Term, free, uses, walk
 
 _LABELS = re.compile(
     r"""(?<![\w.^*/)])(?:
@@ -14,6 +14,8 @@ _LABELS = re.compile(
     """,
     re.X,
 )
+_SPOKEN_FRACTION = re.compile(r"(?!.*\b(?:of|by|over)\b).*(?:half|halves|third|quarter|th)s?\W*", re.I | re.S)
+"""Two thirds, with nothing done to it, only names a number."""
 _BARE = frozenset({"num", "digits", "name", "pi", "infinity", "it", "row", "matrix", "mixed"})
 _DRESSING = frozenset({"neg", "percent", "money", "degrees", "radians"})
 _SYMBOLIC = BINDING | VARYING | {"at", "call", "simplify", "expand", "factor", "apart", "complete_square"}
@@ -34,6 +36,10 @@ def is_calculation(step: Term, text: str, known: set[str]) -> bool:
     if step.op not in ("ask", "compute"):
         return True
     term = step.args[0]
+    if any(
+        p.op == "diff" and p.args[0].op == "name" and p.args[0].text not in {"x", *known} for p in walk(term)
+    ):
+        return False  # dy/dx, with nothing said about y.
     if unknown := free(term) - known - {"e", "i"}:
         symbolic = uses(term, *_SYMBOLIC) and (
             uses(term, "pow", "add", "mul", "div", "call") or _is_function(term)
@@ -41,9 +47,16 @@ def is_calculation(step: Term, text: str, known: set[str]) -> bool:
         return symbolic or _is_algebra(term, unknown)
     if free(term) & known:
         return True
-    if not has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it")):
+    if not has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it", *_SYMBOLIC)):
         return False
     return step.op == "compute" or not _is_name(term, text)
+
+
+def is_worth_solving(relations: list[Term]) -> bool:
+    """With no verb, 2x + 3 = 7 asks for x. E = mc^2, x = 5 and "I <3 u" ask for nothing."""
+    unknowns = set().union(*map(free, relations)) - {"e"}
+    plain = all(any(side.op in ("name", "call") for side in relation.args) for relation in relations)
+    return not plain and 0 < len(unknowns) <= len(relations) and any(uses(each, "num") for each in relations)
 
 
 def _is_function(term: Term) -> bool:
@@ -69,12 +82,7 @@ def _is_name(term: Term, text: str) -> bool:
         return False
     found = re.search(r"(?<![\d.(-])" + "([-/x])".join(numbers) + r"(?!\.?\d)", text, re.I)
     if not found:
-        # "Two thirds" only names a number.
-        return (
-            term.op == "div"
-            and len(numbers) == 2
-            and not re.search(r"/|÷|divi|over|frac|quot|into", text, re.I)
-        )
+        return term.op == "div" and bool(_SPOKEN_FRACTION.fullmatch(text))
     signs, values = set(found.groups()), [int(number) for number in numbers]
     if len(signs) > 1:
         return False
@@ -92,9 +100,9 @@ def _is_pair(sign: str, first: int, second: int) -> bool:
     if sign == "-":
         airliner = first % 10 == 7 and first // 100 == 7 and second % 100 == 0
         return split or season or airliner or first < max(second, 32)
+    if not second or (first % second == 0 and not split):
+        return False
     if split or season:
         return True
-    if second and first % second == 0:
-        return False
     date = max(first, second) <= 31 or (first <= 12 and 1900 <= second < 2100)
     return date or first == 20 or (90 <= first <= 200 and 50 <= second <= 120)  # Eyesight; blood pressure.

@@ -34,11 +34,27 @@ def _styled(term: Term) -> Term | None:
         return None  # Plain conversion of units is the tools branch's.
     if style.op == "as_decimal" and value.op in ("num", "digits") and "e" not in value.text:
         return None
+    if style.op in _ROUNDINGS and value.op in _ROUNDINGS:
+        return None  # "Rounded to 2 places" is one rounding, not "rounded" and then another.
     if style.op == "to_base" and not _is_base(style.args[1], value):
         return None
-    if style.op in ("as_fraction", "simplify") and value.op == "as_fraction":
+    if style.op in ("as_fraction", "simplify") and value.op in ("as_fraction", "simplify"):
         return value
     return swap(style, Term("this"), value)
+
+
+def _restyled(term: Term) -> Term | None:
+    """Puts "to 2 decimal places" on a whole question, not on its last number."""
+    step, *others, style = term.args
+    if others or step.op in ("given", "stated"):
+        return None
+    if step.op == "solve":
+        return make("list", step, make("compute", swap(style, Term("this"), IT)))
+    if step.op == "where":
+        inner = _restyled(make("restyled", step.args[0], style))
+        return make("where", inner, *step.args[1:]) if inner and inner.op == "compute" else None
+    styled = _styled(make("styled", style, step.args[0]))
+    return styled and make("compute", styled)
 
 
 def _is_base(base: Term, value: Term) -> bool:
@@ -79,7 +95,7 @@ def _solve(term: Term) -> Term | None:
 
 
 def _have_unknowns(*parts: Term) -> bool:
-    """ "2 + 2 = 5" has nothing to solve."""
+    """There is nothing to solve in 2 + 2 = 5."""
     return all(free(part) or uses(part, "it", "call") for part in parts if part.op in RELATIONS)
 
 
@@ -98,10 +114,20 @@ def _over(term: Term) -> Term | None:
 
 def _rounding(term: Term) -> Term | None:
     value = term.args[0]
-    if value.op in _ROUNDINGS:
-        return value
     # "Round 2" is a stage of a match.
     return None if value.text.isdigit() else make("nearest", value, num(1))
+
+
+def _where(term: Term) -> Term | None:
+    asked, *conditions = term.args
+    asked = asked._replace(op="ask") if asked.op == "bare" else asked
+    return make("where", asked, *conditions) if _have_unknowns(*conditions) else None
+
+
+def _not_nested(term: Term) -> Term | None:
+    """In "the derivative of f plus the derivative of g", the first does not take in the second."""
+    body = term.args[0]
+    return None if body.op != term.op and uses(body, term.op) else term
 
 
 def _is_matrix(value: Term, *_: Term) -> bool:
@@ -111,6 +137,7 @@ def _is_matrix(value: Term, *_: Term) -> bool:
 _MEANINGS: dict[str, Callable[[Term], Term | None]] = {
     "some": lambda term: term._replace(op="list"),
     "styled": _styled,
+    "restyled": _restyled,
     "spelt_in_base": _spelt_in_base,
     "guessed_base": _guessed_base,
     "solve": _solve,
@@ -124,12 +151,14 @@ _MEANINGS: dict[str, Callable[[Term], Term | None]] = {
     "first": lambda term: term.args[1] if term.args[0] == num(1) else None,
     "next_prime": lambda term: make("next_prime", term.args[0]) if term.args[1] in (ABSENT, num(1)) else None,
     "divisors": lambda term: term._replace(op="factor") if free(term) else term,
-    "summed": _inner_if(has_work),
-    "converted": _inner_if(lambda value: value.op not in ("add", "mul", "div") and has_work(value)),
-    "ask": _only_if(lambda value: has_work(value) or free(value)),
+    "summed": _inner_if(lambda value: value.op in ("add", "mul", "sum")),
+    "converted": _inner_if(lambda value: value.op in ("to_base", "from_base", "as_percent", "as_fraction")),
+    **dict.fromkeys(("ask", "bare"), _only_if(lambda value: has_work(value) or free(value))),
     "compute": _only_if(lambda value: has_work(value) or free(value) or value == IT),
     **dict.fromkeys(("simplify", "expand"), _only_if(lambda value: value.op != "num")),
-    **dict.fromkeys(("given", "stated", "where"), _only_if(_have_unknowns)),
+    **dict.fromkeys(("given", "stated"), _only_if(_have_unknowns)),
+    **dict.fromkeys(("diff", "antiderivative", "integral", "limit", "sum"), _not_nested),
+    "where": _where,
     **dict.fromkeys(("maximum", "minimum", "gradient", "degree"), _only_if(lambda body, *_: free(body))),
     **dict.fromkeys(("det", "transpose", "trace", "rank", "eigenvalues"), _only_if(_is_matrix)),
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from moot_services.math.reading import formula, terminals
+from moot_services.math.reading import formula, lexicon, terminals
 from moot_services.math.reading.meanings import resolved
 from moot_services.math.reading.rules import Choice, Rule, Slot, Wording, grammar, spread
 from moot_services.math.reading.tokens import Token
@@ -17,17 +17,24 @@ Spans = tuple[tuple[Slot, int, int], ...]
 _BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
 
-class TooHard(Exception):
+class _TooHard(Exception):
     """The text has too many possible readings to try."""
 
 
-class Reader:
+def parse(tokens: Sequence[Token], kind: str, functions: Collection[str]) -> Term | None:
+    try:
+        return _Reader(tokens, functions).read(kind, 0, len(tokens))
+    except (_TooHard, terminals.Unreadable, RecursionError):
+        return None
+
+
+class _Reader:
     def __init__(self, tokens: Sequence[Token], functions: Collection[str]) -> None:
         self._tokens = tokens
         self._functions = functions
         self._texts = [token.text for token in tokens]
         self._depths = [0, *accumulate(_BRACKETS.get(text, 0) for text in self._texts)]
-        self._prose = [0, *accumulate(not (t.term or t.text in terminals.WORDS) for t in tokens)]
+        self._prose = [0, *accumulate(not (t.term or t.text in lexicon.WORDS) for t in tokens)]
         self._known: dict[tuple[str, int, int], Term | None] = {}
         self._rules: dict[str, list[Rule]] = {}
         self._effort = 0
@@ -58,15 +65,26 @@ class Reader:
         return None
 
     def _candidates(self, kind: str) -> list[Rule]:
+        """The rules that the text has the words for, and for whose slots it has them too."""
         if kind not in self._rules:
             lacks = set(self._texts).isdisjoint
             self._rules[kind] = [rule for rule in grammar().rules[kind] if not any(map(lacks, rule.needs))]
+            self._rules[kind] = [rule for rule in self._rules[kind] if all(map(self._may_fill, rule.wording))]
         return self._rules[kind]
+
+    def _may_fill(self, item: object) -> bool:
+        return (
+            not isinstance(item, Slot)
+            or item.kind not in grammar().rules
+            or bool(self._candidates(item.kind))
+        )
 
     def _formula(self, start: int, end: int, *, continued: bool) -> Term | None:
         """A continued one, such as "times 3", starts from the last result."""
         # "What" is the unknown in "7 times what is 56", but not at the start of "what is x".
-        asks = self._texts[start : end + 1] == ["what", "is"]
+        asks = self._texts[end - 1 : end + 1] == ["what", "is"] and (
+            end - start == 1 or self._tokens[end - 2].term or self._texts[end - 2] == ")"
+        )
         if asks or self._prose[start] != self._prose[end]:
             return None
         self._spend(3 * (end - start))
@@ -101,7 +119,8 @@ class Reader:
                 if not isinstance(first, frozenset) or (at < end and self._texts[at] in first):
                     yield from self._splits(option + wording[1:], at, end, spans)
         elif isinstance(item, Slot) and at < end:
-            for stop in self._stops(item, wording[1:], at, end):
+            # The longest clause first, so that "add 1/2 and 1/3 and round it" keeps both fractions.
+            for stop in self._stops(item, wording[1:], at, end)[:: -1 if item.kind == "clause" else 1]:
                 yield from self._splits(wording[1:], stop, end, (*spans, (item, at, stop)))
 
     def _stops(self, slot: Slot, rest: Wording, at: int, end: int) -> list[int]:
@@ -113,11 +132,17 @@ class Reader:
             stop
             for stop in (range(at + 1, end + 1) if rest else (end,))
             if self._depths[stop] == self._depths[at]
+            and not (slot.kind == "clause" and self._is_decimal_comma(stop))
             and (
                 stop == end
                 or (self._texts[stop] in following if following is not None else self._parts(stop))
             )
         ]
+
+    def _is_decimal_comma(self, at: int) -> bool:
+        """2*1,5+2 is not two questions."""
+        around = self._tokens[at - 1 : at + 2]
+        return [token.kind for token in around] == ["number", "sign", "number"] and around[2].tight
 
     def _parts(self, at: int) -> bool:
         """Whether one slot may end and another start here. Not inside 2pi."""
@@ -126,7 +151,7 @@ class Reader:
     def _spend(self, effort: int) -> None:
         self._effort += effort
         if self._effort > EFFORT:
-            raise TooHard
+            raise _TooHard
 
 
 def _filled(pieces: Iterator[str], slots: Mapping[str, Term]) -> list[Term] | None:

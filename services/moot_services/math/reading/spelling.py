@@ -28,6 +28,12 @@ def _matrix(found: re.Match[str]) -> str:
     return f" det([{rows}]) " if found[1] == "v" else f" [{rows}] "
 
 
+def _rows(found: re.Match[str]) -> str:
+    """A matrix as MATLAB writes it: [1 2; 3 4]."""
+    rows = (", ".join(row.replace(",", " ").split()) for row in found[1].split(";"))
+    return f"[[{'], ['.join(rows)}]]"
+
+
 def _letter_counts(found: re.Match[str]) -> str:
     """Only how often each letter comes matters to the arrangements of a word."""
     return f"letters ({', '.join(map(str, Counter((found[1] or found[2]).lower()).values()))})"
@@ -55,12 +61,20 @@ _TYPESET = [
     (r"(?<=\d)(?=[¼-¾⅐-⅞])", " "),
 ]
 _PLAIN = [
+    # A numbered list of questions.
+    (r"(?:^|(?<=\n))1[.)] .*\n2[.)] .*", lambda found: re.sub(r"(?m)^\d\d?[.)] ", "", found[0])),
     (r"\bletters (?:in|of) (?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?", _letter_counts),
     # In "$5 and $6" the second sign comes before a digit, and so closes nothing.
     (r"(?<![\d$])\$\$([^$]+)\$\$|(?<![\d$])\$([^$]*[^$\s]|\s[^$]+)\$(?![\d.]?\d)", r" \1\2 "),
     (r"\b(what|that|it|how)'s\b|\b(what)s\b", r"\1\2 is"),
     (r"\blet'?s\b", "let us"),
     (r"\bi'd\b", "i would"),
+    (r"\bi'?m\b", "i am"),
+    (r"\bcan'?t\b|\bcannot\b", "can not"),
+    (r"\bhere's\b", "here is"),
+    (r"\bwhat're\b", "what are"),
+    (r"\b(add|subtract|multiply|convert|round|expand|simplify|factor|deduct)ing\b", r"\1"),
+    (r"\b(divid|tak|rais|squar|cub|halv|increas|decreas|reduc|differentiat|integrat|solv)ing\b", r"\1e"),
     (r"\bdon'?t\b", "do not"),
     (r"\bw\.r\.t\b\.?|\bwith (?:respect|regards?) to\b", "wrt"),
     (r"\bd\.p\b\.?", "dp"),
@@ -68,6 +82,8 @@ _PLAIN = [
     (r"\b(?:square|sq)[ -]?root\b", "sqrt"),
     (r"\bcub(?:ed?|ic)[ -]?root\b", "cbrt"),
     (r"((?:->|\bapproaches|\b(?:tends|goes) to) *-?\w+)([+-])(?=[\s)}?.]|$)", r"\1^\2"),
+    (r"\bto the (?=(?:-|minus |negative )?(?:\d+|[nx])\b(?! ?(?:power|decimal|sig|dp)))", "^"),
+    (r"\[([-\d./ ,]+(?:;[-\d./ ,]+)+)\]", _rows),
     (r"\bper cent\b", "percent"),
     (r"\bbase-(?=\w)", "base "),
     (r"(?<=[a-z]{3})-(?=[a-z]{3})|(?<=\b\w\w)-(?=(?:order|degree)\b)|(?<=\dth)-(?=[a-z]{3})", "‐"),

@@ -1,111 +1,22 @@
-"""Says which terminal of the formula grammar each word or sign is."""
+"""Turns tokens into terminals of the formula grammar, where that depends on their neighbours too."""
 
 from collections.abc import Collection, Sequence
 
+from moot_services.math.reading.lexicon import CURRENCIES, SPELLINGS, Terminal
 from moot_services.math.reading.tokens import Token
-from moot_services.math.tree import IT, Term, make, name, num
-
-Terminal = tuple[str, Term | None]
+from moot_services.math.tree import Term, make, name, num
 
 
 class Unreadable(Exception):
     """These tokens are not a formula."""
 
 
-def _spelt(kind: str, spellings: str, term: Term | None = None) -> dict[tuple[str, ...], Terminal]:
-    return {tuple(spelling.split()): (kind, term) for spelling in spellings.split("; ")}
-
-
-def _named(kind: str, table: str) -> dict[tuple[str, ...], Terminal]:
-    """Each line is an operation and its spellings."""
-    lines = (line.strip().partition(": ") for line in table.strip().splitlines())
-    return {key: value for op, _, rest in lines for key, value in _spelt(kind, rest, Term(op)).items()}
-
-
-_FUNCTIONS = """
-    sqrt: sqrt; root; positive sqrt
-    cbrt: cbrt
-    abs: abs; absolute value; modulus; magnitude
-    exp: exp
-    ln: ln; natural log; natural logarithm
-    log: log; logarithm
-    log10: log10; common log; common logarithm
-    log2: log2
-    sin: sin; sine
-    cos: cos; cosine
-    tan: tan; tangent
-    sec: sec; secant
-    csc: csc; cosec; cosecant
-    cot: cot; cotangent
-    asin: asin; arcsin; arcsine; inverse sine; inverse sin
-    acos: acos; arccos; arccosine; inverse cosine; inverse cos
-    atan: atan; arctan; arctangent; inverse tangent; inverse tan
-    sinh: sinh
-    cosh: cosh
-    tanh: tanh
-    floor: floor
-    ceiling: ceil; ceiling
-    factorial: fact
-    gamma: gamma
-    gcd: gcd; gcf; hcf
-    lcm: lcm
-    max: max
-    min: min
-    pow: pow
-    round: round
-    choose: binomial; comb
-    det: det
-    totient: totient; phi
-    fibonacci: fib; fibonacci
-    conjugate: conjugate; complex conjugate
-"""
-_POSTFIX = """
-    factorial: !; factorial
-    percent: %; percent; pct
-    degrees: °; degrees; degree; deg
-    radians: radians; radian; rad
-    squared: squared
-    cubed: cubed
-    doubled: doubled
-    tripled: tripled
-    halved: halved
-"""
-_CURRENCIES = {"$": "$; dollars; dollar; bucks", "€": "€; euros; euro", "£": "£", "₹": "₹; rupees"}
-_SPELLINGS = (
-    _named("FUNCTION", _FUNCTIONS)
-    | _named("POSTFIX", _POSTFIX)
-    | _named("INFIX", "choose: choose; ncr\npermute: permute; npr")
-    | _named("PAIRED", "div: frac\nchoose: binom\nnthroot: nthroot")
-    | _named("VALUE", "pi: pi\ninfinity: infinity; inf; oo")
-    | _spelt("VALUE", "it; that; this; result; answer; ans; that number; that result; that answer", IT)
-    | _spelt("VALUE", "a number; number; some number; a certain number; what number; what", name("n"))
-    | _spelt("_PLUS", "+; plus; added to")
-    | _spelt("_MINUS", "-; minus; negative; take away")
-    | _spelt("_TIMES", "*; times; multiplied by; multiplied with; multiply by; times by")
-    | _spelt("_DIVIDE", "÷; divided by; divide by; over")
-    | _spelt("_SLASH", "/")
-    | _spelt("_MOD", "mod; modulo")
-    | _spelt("_OF", "of")
-    | _spelt("_POWER", "^; to power of; to power; raised to; raised to power of; raised to power")
-    | _spelt("_UNDER", "_")
-    | _spelt("_OPEN", "(; {")
-    | _spelt("_CLOSE", "); }")
-    | _spelt("_SQUARE_OPEN", "[")
-    | _spelt("_SQUARE_CLOSE", "]")
-    | _spelt("_BAR_OPEN", "|")
-    | _spelt("_COMMA", ",")
-    | {
-        key: value
-        for sign, spellings in _CURRENCIES.items()
-        for key, value in _spelt("POSTFIX", spellings, Term("money", text=sign)).items()
-    }
-)
-WORDS = frozenset(word for spelling in _SPELLINGS for word in spelling) | {"'", "twice", "double", "triple"}
 _ENDS_VALUE = frozenset({"VALUE", "POSTFIX", "_CLOSE", "_BAR_CLOSE", "_SQUARE_CLOSE"})
 _ALSO_NOUNS = frozenset(
     {"floor", "ceiling", "exp", "sec", "gamma", "phi", "fib", "magnitude", "fact", "round"}
 )
 """With a bare number after them these name something: floor 13, sec 230."""
+_X_FOR_TIMES: Terminal = ("_TIMES", name("x"))
 _END = Token("sign", "")
 
 
@@ -119,6 +30,9 @@ def terminals(tokens: Sequence[Token], functions: Collection[str]) -> list[Termi
         more, length = _special(padded, at, previous, functions) or _spelling(padded, at, previous)
         found += more
         at += length
+    # Where x is a variable, it is not also the sign for times: "2x2 + 3x" is a mistyped square.
+    if ("VALUE", name("x")) in found and _X_FOR_TIMES in found:
+        raise Unreadable
     return _mark_calls(found)
 
 
@@ -127,10 +41,10 @@ def _spelling(tokens: list[Token], at: int, previous: str) -> tuple[list[Termina
     if token.term and token.kind != "ordinal" and following.text not in ("number", "certain"):
         return [("VALUE", token.term)], 1
     words = tuple(token.text for token in tokens[at : at + 4])
-    length = next((length for length in (4, 3, 2, 1) if words[:length] in _SPELLINGS), 0)
+    length = next((length for length in (4, 3, 2, 1) if words[:length] in SPELLINGS), 0)
     if not length:
         raise Unreadable
-    kind, term = _SPELLINGS[words[:length]]
+    kind, term = SPELLINGS[words[:length]]
     after_value = previous in _ENDS_VALUE
     if kind == "_OF" and previous == "FUNCTION":
         return [], 1
@@ -140,9 +54,9 @@ def _spelling(tokens: list[Token], at: int, previous: str) -> tuple[list[Termina
         kind = "_DIVIDE"
     elif token.text == "%" and following.kind == "number":
         kind = "_MOD"
-    elif token.text in _CURRENCIES and not after_value:
+    elif token.text in CURRENCIES and not after_value:
         kind = "CURRENCY"
-    elif token.text == "factorial" and not after_value:
+    elif token.text in ("factorial", "ncr", "npr") and not after_value:
         kind = "FUNCTION"
     elif (token.text == "negative" and after_value) or (
         token.text in _ALSO_NOUNS and following.kind == "number"
@@ -167,7 +81,8 @@ def _special(
         fraction = second.text == "/" and second.tight and third.kind == "number"
         if previous in ("_POWER", "FUNCTION") and whole and fraction and token.term and third.term:
             return [("VALUE", make("div", token.term, third.term))], 3
-        if before.text == "^" and tokens[at - 2].text == "e" and second.kind == "letter" and second.tight:
+        of_e = before.text == "^" and tokens[at - 2].text == "e" and third.text != "^"
+        if of_e and second.kind == "letter" and second.tight:
             return [("VALUE", make("mul", token.term or num(1), second.term or num(1)))], 2
         return None
     if token.kind == "letter":
@@ -176,7 +91,7 @@ def _special(
         ordinal, after, length = (second, third, 2) if token.text == "to" else (third, fourth, 3)
         if ordinal.kind == "ordinal":
             return [("_POWER", None), ("VALUE", ordinal.term)], length + (after.text == "power")
-    if token.text in ("twice", "double", "triple") and previous not in _ENDS_VALUE:
+    if token.text in ("twice", "double", "triple") and previous in ("", "_PLUS", "_MINUS", "_TIMES", "_OPEN"):
         return [("VALUE", num(3 if token.text == "triple" else 2)), ("_TIMES", None)], 1
     return None
 
@@ -208,11 +123,13 @@ def _letter(
     letter = token.term.text if token.term else ""
     after_number = at > 0 and (tokens[at - 1].kind == "number" or previous in ("_CLOSE", "POSTFIX"))
     spaced = not token.tight and not second.tight
+    if token.text == "d" and second.kind == "letter" and second.tight:
+        raise Unreadable  # The dx of an integral or a derivative.
     if token.text == "x" and after_number:
-        if second.kind == "number" or second.text in _CURRENCIES or (spaced and second.text in ("(", "pi")):
-            return [("_TIMES", None)], 1
+        if second.kind == "number" or second.text in CURRENCIES or (spaced and second.text in ("(", "pi")):
+            return [_X_FOR_TIMES], 1
         if spaced and second.text == "-" and tokens[at + 2].tight:
-            return [("_TIMES", None)], 1
+            return [_X_FOR_TIMES], 1
     if letter in ("C", "P") and after_number and second.kind == "number":
         return [("INFIX", Term("choose" if letter == "C" else "permute"))], 1
     primes = next(count for count in range(len(tokens)) if tokens[at + 1 + count].text != "'")

@@ -20,9 +20,15 @@ class Unknown(Exception):
     """The text has a word or sign that no rule reads."""
 
 
+_PASSED_OVER = frozenset(
+    {"the", "please", "pls", "plz", "kindly", "actually", "really", "basically", "quickly", "simply", "lol"}
+    | {"exactly", "precisely", "evenly", "equally", "fully", "completely"}
+)
+"""Wherever they stand, these change nothing in what is asked."""
+
 GREEK = frozenset({"theta", "alpha", "beta", "lambda", "omega"})
 
-_GROUPED = r"(?<![\d,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)(?:\.\d+)?|"
+_GROUPED = r"(?<![\d,])(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?!,?\d)(?:\.\d+)?|"
 _PIECES = r"""(?P<prefixed>0x[0-9a-f]+\b|0b[01]+\b|0o[0-7]+\b)
     |(?P<ordinal>\d+(?:st|nd|rd|th)\b)
     %s
@@ -31,6 +37,10 @@ _PIECES = r"""(?P<prefixed>0x[0-9a-f]+\b|0b[01]+\b|0o[0-7]+\b)
     |(?P<word>log(?:10|2)(?=\s*\()|[a-z]+)
     |(?P<sign><=|>=|->|\n|\S)"""
 _DIGITS = r"|(?P<digits>\b(?!base)(?=\d*[a-z])(?:[a-f]+|[a-z]*\d[0-9a-z]*)(?![0-9a-z]))"
+_ALGEBRA = re.compile(r"\b(?:simplify|expand|factor|differentiate|derivative|integra)", re.I)
+_UNITS = frozenset(
+    {"km", "cm", "kg", "mg", "ml", "lb", "lbs", "oz", "ft", "hr", "hrs", "ms", "am", "pm", "mph"}
+)
 _BASES = re.compile(r"\b(?:base ?\d|hex|hexadecimal|(?:in|to|into) (?:decimal|binary|octal))", re.I)
 
 
@@ -41,8 +51,7 @@ def cut(text: str, vocabulary: Collection[str], *, grouped: bool = True) -> list
     tokens: list[Token] = []
     end = -1
     for found in re.finditer(pattern, text, re.I | re.X | re.A):
-        # "The" carries no meaning here, and dropping it halves the phrases.
-        if found[0].lower() != "the":
+        if found[0].lower() not in _PASSED_OVER:
             first, *rest = _tokens(found, vocabulary)
             tokens += [first._replace(tight=found.start() == end), *rest]
         end = found.end()
@@ -65,12 +74,27 @@ def _tokens(found: re.Match[str], vocabulary: Collection[str]) -> Iterator[Token
             yield Token("letter", text, name(re.sub("[{}]", "", written)))
         case "word" if len(text) == 1 or text in GREEK:
             yield Token("letter", text, name(written))
+        case "word" if len(text) == 2 and text not in ("pi", "ln") and _is_term(found):
+            yield from _run_together(found)
         case _ if text in vocabulary:
             yield Token("word" if found.lastgroup == "word" else "sign", text)
         case "word":
             yield from _run_together(found)
         case _:
             raise Unknown(written)
+
+
+def _is_term(found: re.Match[str]) -> bool:
+    """In "expand (2at + 3by)^2" these are no prepositions."""
+    return found.string[: found.start()][-1:].isdigit() and _in_algebra(found)
+
+
+def _in_algebra(found: re.Match[str]) -> bool:
+    """Whether the word is part of a term, as in "expand (3pq + 1)^2", and no common unit."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    in_term = re.search(r"[\d)]$", before) or re.match(r"\^", after)
+    beside_sign = len(found[0]) == 2 and (re.search(r"[-+*/(] ?$", before) or re.match(r" ?[-+*/]", after))
+    return bool((in_term or beside_sign) and _ALGEBRA.search(found.string)) and found[0] not in _UNITS
 
 
 def _run_together(found: re.Match[str]) -> Iterator[Token]:
@@ -82,7 +106,7 @@ def _run_together(found: re.Match[str]) -> Iterator[Token]:
     letters = parts[4] or (parts[1] or "") + (parts[3] or "")
     alone = set(re.findall(r"(?<![a-zA-Z'])[a-zA-Z](?![a-zA-Z])", found.string))
     sure = set(letters) <= alone | set("xyz") or re.fullmatch(r"d[a-z]|[abcemk][xy]|[xt]e|ab|abc|bc|ac", word)
-    if not sure or len(set(letters)) < len(letters):
+    if not (sure or _in_algebra(found)) or len(set(letters)) < len(letters):
         raise Unknown(word)
     for piece in parts[4] or filter(None, parts.groups()):
         if len(piece) == 1:
