@@ -1,0 +1,80 @@
+"""Reads questions about a JSON document."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from moot_services.tools.reading.sheet import QUOTE, Call, Reader, Sheet
+
+_PATH = r"(?<!\S)(?:\$?\.)?([a-z_]\w*(?:\.[a-z_]\w*|\[(?:-?\d+|\*)?\])+)(?![\w\[])"
+
+
+def _documents(sheet: Sheet) -> list[str]:
+    return [quote for quote in sheet.quotes if quote.lstrip().startswith(("{", "["))]
+
+
+def _validation(sheet: Sheet) -> Call | None:
+    documents = _documents(sheet)
+    schema = sheet.take_quote(r"\bschema\W{1,3}") if len(documents) == 2 else None
+    if not documents or not (schema or (sheet.has(r"\bjson\b") and not sheet.has("schema"))):
+        return None
+    return Call("json_validate", {"document": sheet.take_quote()} | ({"schema": schema} if schema else {}))
+
+
+def _query(sheet: Sheet) -> Call | None:
+    documents = _documents(sheet)
+    if len(documents) != 1 or sheet.has(r"\bhow many\b|^\W*(?:is|does)\b"):
+        return None
+    places = _places(documents[0])
+    queries = [quote for quote in sheet.quotes if quote not in documents]
+    queries += [found[1] for found in sheet.take_all(_PATH)]
+    if not queries:
+        words = [word for word in re.finditer(r"\w+", sheet.text) if word[0] in places and word[0] != "value"]
+        queries = [word[0] for word in words]
+        for word in words:
+            sheet.cut(*word.span())
+    sheet.take_all(QUOTE)
+    if len(queries) != 1:
+        return None
+    query = queries[0].removeprefix("$").removeprefix(".")
+    if query in places and len(places[query]) == 1:
+        query = places[query][0]
+    elif re.fullmatch(r"[\w ]*", query) and query not in places.get(query, ()):
+        return None
+    return Call("json_query", {"document": documents[0], "query": query})
+
+
+def _places(document: str) -> dict[str, list[str]]:
+    """For each key, the JMESPath queries that reach it."""
+
+    def walk(node: Any, path: str) -> Iterator[tuple[str, str]]:
+        for key, child in node.items() if isinstance(node, dict) else ():
+            step = key if re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII) else json.dumps(key)
+            yield key, (below := f"{path}.{step}".lstrip("."))
+            yield from walk(child, below)
+        for child in node if isinstance(node, list) else ():
+            yield from walk(child, f"{path}[]")
+
+    places: dict[str, list[str]] = {}
+    try:
+        for key, path in dict.fromkeys(walk(json.loads(document), "")):
+            places.setdefault(key, []).append(path)
+    except (ValueError, RecursionError):
+        return {}
+    return places
+
+
+_WORDS = "json document object data string text using "
+READERS = (
+    Reader(
+        r"\b(?:valid|validate|well[- ]formed|schema|parses?)\b",
+        _validation,
+        _WORDS + "valid validate well formed conform conforms satisfy satisfies match matches schema against "
+        "under whether parse",
+        True,
+    ),
+    Reader(
+        QUOTE, _query, _WORDS + "key field path query jmespath jsonpath extract from run apply pull", True
+    ),
+)

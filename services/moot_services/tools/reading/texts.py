@@ -1,0 +1,194 @@
+"""Reads questions about a given text: its hash, encoding, counts and matches."""
+
+import re
+
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
+
+_ALGORITHM = r"\b(md-?5|sha[- ]?(?:3[-_](?:256|512)|1|224|256|384|512)|crc-?32)(?:sum)?\b"
+_ENCODINGS = {"base64": "base[- ]?64|b64", "hex": "hex|hexadecimal", "url": "url|percent(?=[- ](?:en|de)cod)"}
+_COUNTED = r"\b(?:how many|number of|count|length|how long)\b"
+_UNITS = {
+    "non-space_characters": r"non-space characters",
+    "characters": r"characters?|chars?|length",
+    **{unit: f"{unit}|{unit[:-1]} count" for unit in ("words", "letters", "vowels", "consonants", "lines")},
+    **{unit: unit for unit in ("digits", "sentences", "bytes")},
+}
+_PATTERNS = {
+    r"e-?mails?(?: address(?:es)?)?": r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+    r"urls?|links": r"https?://[^\s<>\"']*[^\s<>\"'.,;:!?)]",
+    r"ip(?:v4)?s?(?: address(?:es)?)?": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
+    r"hashtags?": r"#\w+",
+    r"numbers": r"(?:(?<!\w)-)?\d+(?:,\d{3})*(?:\.\d+)?",
+}
+_NO_TEXT = (
+    r"(?:an?|the|this|that|it|my|your|our|each|any|some|one|what|english|data|text|files?|strings?|"
+    r"passwords?)\b"
+)
+_END = rf"(?=[?.!]?\s*$| (?:have|has|contain|to|in|into|as|with|using|from|for me)\b|,? please| {CUT})"
+
+
+def _subject(sheet: Sheet, lead: str) -> str | None:
+    """The text to work on: quoted, or named as "the word …", or at a guess the bare words after `lead`."""
+    if (quoted := sheet.take_quote()) is not None:
+        return quoted
+    if sheet.take(r"\b(?:an|the) empty string\b"):
+        return ""
+    named = sheet.take(
+        rf"\bthe (?:word|string|text|name) (?!{_NO_TEXT}|of\b|is\b|in\b)([^\s{CUT}]*[^\s?.!,{CUT}]){_END}"
+    )
+    bare = named or sheet.take(
+        rf"(?:{lead}) (?:the (?:string|text|phrase) )?(?!{_NO_TEXT})([^\s{CUT}][^{CUT}?,]*?){_END}"
+    )
+    sheet.guessed |= not named
+    return bare[1] if bare and len(bare[1].split()) <= 4 else None
+
+
+def _hash(sheet: Sheet) -> Call | None:
+    names = {
+        re.sub(r"(?<!sha3)[- ]", "", found[1].lower()).replace("-", "_")
+        for found in sheet.take_all(_ALGORITHM)
+    }
+    # 'What text has the MD5 "5d41…"?' asks for what no tool can give.
+    if sheet.has(r"\b(?:what|which)(?: is|'s)?(?: the)? (?:text|string|word|message|input)\b"):
+        return None
+    text = _subject(sheet, r"\b(?:of|for)|^hash")
+    return (
+        Call("hash_text", {"text": text, "algorithm": names.pop()})
+        if len(names) == 1 and text is not None
+        else None
+    )
+
+
+def _encoding(sheet: Sheet) -> Call | None:
+    blob = sheet.has(
+        r"(?<![\w+/=-])(?-i:(?=\S+[A-Z0-9=]))(?!base-?64)(?:[a-z0-9+/]{4})+[a-z0-9+/]{2,4}={0,2}(?![\w+/=])"
+    )
+    decode = sheet.has(
+        r"(?<!word )decod|\bfrom (?:base|b64|hex)|\b(?:to|into|in) (?:plain ?)?(?:text|ascii|"
+        r"english)\b|\bsay\b"
+    )
+    encode = sheet.has(
+        r"\bencode\b|\bencoding (?:of|for)|\b(?:to|into|in|as) (?:base|b64|hex)|(?:64|hex) (?:of|for|"
+        r"version|this|the)"
+    )
+    if decode and blob and not sheet.quotes:
+        sheet.cut(*blob.span())
+    encodings = sheet.take_named(_ENCODINGS)
+    if not encodings and decode and (blob or sheet.quotes):
+        encodings, sheet.guessed = ["base64"], True
+    text = (
+        blob[0]
+        if decode and blob and not sheet.quotes
+        else _subject(sheet, r"\b(?:(?:en|de)code|convert|of|is|'s)")
+    )
+    # "255 in hex" and "100 in base 64" are about number bases.
+    numeric = text is not None and re.fullmatch(r"(?:0[xb])?[\d .,-]+", text) and sheet.guessed
+    if len(encodings) != 1 or text is None or not (encode or decode) or numeric:
+        return None
+    if encodings != ["base64"] and (sheet.guessed or text.isdigit()) and not sheet.has("(?:en|de)cod"):
+        return None
+    return Call("decode_text" if decode else "encode_text", {"text": text, "encoding": encodings[0]})
+
+
+def _occurrences(sheet: Sheet) -> Call | None:
+    lead = r"(?:how many|number of|count(?: the| all)?|occurrences of|does|do|is|often)(?: the)?"
+    word = bool(sheet.has(rf"{lead} word "))
+    part = sheet.take_quote(
+        rf"\b{lead}(?: letters?| character| word| substring)? ", r"(?!\W*$| (?:have|contain)\b)"
+    )
+    if part is None:
+        single = sheet.take(
+            rf"\b{lead} (?:(?:letter|character) (\w)(?:'?s)?|(\w)'?s|(?-i:([B-HJ-Z]))|"
+            rf"word (\w+)(?= (?:appear|occur)))\b"
+        )
+        part = single[single.lastindex or 0] if single else None
+    text = _subject(sheet, r"\b(?:in|does)")
+    if not part or text is None or len(part) > len(text):
+        return None
+    whole_word = word or (
+        part.isalpha() and len(part) > 1 and part.lower() in re.findall(r"\w+", text.lower()) and " " in text
+    )
+    return Call("count_occurrences", {"text": text, "part": part, "whole_word": whole_word})
+
+
+def _counts(sheet: Sheet) -> Call | None:
+    sheet.take(r"\b(?:including|counting|with) (?:the )?(?:spaces|whitespace)\b")
+    spaceless = sheet.take(
+        r"\b(?:excluding|without|not (?:counting|including)|ignoring) (?:the )?(?:spaces|whitespace)\b"
+    )
+    named = sheet.has(r"\b(?:string|word|text|sentence|phrase)\b")
+    measured = sheet.has(r"\blength\b")
+    units = sheet.take_named(_UNITS) or ["characters"] * bool(named and sheet.has(r"\bhow long\b"))
+    text = _subject(sheet, r"\b(?:in|does)")
+    if not units or text is None or (sheet.guessed and not sheet.quotes and not _spelling(units, text)):
+        return None
+    # 'How many words are in "War and Peace"?' is about the book.
+    if not named and text[:1].isupper() and not _spelling(units, text) and _is_title(text):
+        sheet.guessed = True
+        if measured:
+            return None
+    units = ["non-space_characters" if spaceless and unit == "characters" else unit for unit in units]
+    return Call("count_text", {"text": text, "units": units})
+
+
+def _spelling(units: list[str], text: str) -> bool:
+    return set(units) <= {"letters", "vowels", "consonants"} and " " not in text
+
+
+def _is_title(text: str) -> bool:
+    words = text.split()
+    return all(word[0].isupper() or word in _MINOR for word in words) and not re.search(r"[,.!?]", text)
+
+
+def _matches(sheet: Sheet) -> Call | None:
+    pattern = sheet.take_quote(
+        r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching)\W{1,3}r?"
+    )
+    lead = r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)):? "
+    if pattern is None and (
+        bare := sheet.take(rf"{lead}(?:/(\S+)/g?|(\S*[\\\[+*{{]\S*?))(?:,?(?=\s)|(?P<end>[?.]?)$)")
+    ):
+        pattern, sheet.guessed = bare[1] or bare[2], sheet.guessed or bool(bare["end"])
+    if (
+        pattern is None
+        and sheet.has(r"\b(?:extract|find|pull|list|get|grab)\b")
+        and not sheet.has("reg(?:ex|ular)")
+    ):
+        kinds = sheet.take_named({regex: name for name, regex in _PATTERNS.items()})
+        pattern = kinds[0] if len(kinds) == 1 else None
+    text = sheet.take_quote()
+    if pattern is None or text is None or sheet.has(r"^\W*(?:does|do|is|will|would)\b|\bhow many\b"):
+        return None
+    return Call("regex_extract", {"pattern": pattern, "text": text})
+
+
+_MINOR = ("a", "an", "the", "and", "of", "in", "on", "to", "for", "with")
+_TEXT = "text string word phrase sentence message input paragraph passage line below using use from "
+READERS = (
+    Reader(_ALGORITHM, _hash, _TEXT + "hash hashed checksum digest sum hex generate produce run", True),
+    Reader(
+        r"base[- ]?64|\bb64\b|\w{3}=(?!\w)|\bhex|\b(?:url|percent)[- ]?(?:en|de)cod",
+        _encoding,
+        _TEXT
+        + "encode encoded encoding decode decoded decodes decoding convert turn write put plain plaintext "
+        "ascii english say back version form format representation look",
+        True,
+    ),
+    Reader(
+        rf"{_COUNTED}|\bhow often\b|\boccurrences\b",
+        _occurrences,
+        _TEXT
+        + "times often appear appears occur occurs occurrences show up letter letters character substring "
+        "count number all contain contains has",
+        True,
+    ),
+    Reader(_COUNTED, _counts, _TEXT + "count number total contain contains has long name", True),
+    Reader(
+        r"\b(?:regexp?|regular expression|pattern|match\w*|extract|find|pull|list|grab)\b",
+        _matches,
+        _TEXT
+        + "regex regexp regular expression pattern match matches matching extract all every everything pull "
+        "list grab apply run against r parts",
+        True,
+    ),
+)
