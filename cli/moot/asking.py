@@ -32,7 +32,7 @@ async def ask(
             with contextlib.suppress(httpx.TransportError):
                 await http.post(f"{run}/cancel", timeout=2)
             raise
-    if error and error["code"] == "stream_interrupted":
+    if error and error["code"] in ("stream_interrupted", "gateway_stopping", "store_unavailable"):
         raise MootError(error["message"])
     state: dict[str, Any] = (await check(await http.get(run))).json()
     display.finish(state)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from moot_contracts.values import (
+    Conversation,
     Critique,
     Failure,
     Finding,
@@ -19,6 +20,7 @@ from moot_contracts.values import (
 )
 
 SNAPSHOT_STAGE = "snapshot"
+QUERY_IN_SUMMARY = 200
 
 
 class HistoryEntry(Value):
@@ -68,6 +70,9 @@ class Snapshot(Value):
     version: Literal[1] = 1
     owner: str
     state: RunState | None = None
+    conversation: Conversation | None = Field(
+        default=None, description="A long one, by reference; the state then has only the start of its query"
+    )
 
 
 class IndexPage(Value):

@@ -77,5 +77,7 @@ async def serving(host: Host, listener: socket.socket) -> AsyncIterator[None]:
         yield
     finally:
         desk.closing = server.should_exit = True
-        server.config.timeout_graceful_shutdown = math.ceil(host.grace)
+        server.config.timeout_graceful_shutdown = math.ceil(host.grace_left()) + 2
+        await asyncio.wait([task], timeout=host.grace_left())
+        desk.watches.dismiss()
         await task

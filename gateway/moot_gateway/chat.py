@@ -92,11 +92,7 @@ class _Completion:
                 "The answer was interrupted, and does not continue the text already sent. "
                 f"The run's outcome is at /v1/runs/{self._run.id}."
             )
-            yield sse.event(errors.body(Refused(500, "stream_interrupted", message)))
-        except Refused as refusal:
-            yield sse.event(errors.body(refusal))
-        except nats.errors.Error as error:
-            yield sse.event(errors.body(errors.bus_fault(error)))
+            raise Refused(500, "stream_interrupted", message) from None
         yield "data: [DONE]\n\n"
 
     async def _deltas(self) -> AsyncIterator[str]:

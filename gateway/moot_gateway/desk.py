@@ -52,6 +52,7 @@ class Caller:
     async def ask(self, question: Question, mode: Mode, key: str | None = None) -> tuple[Run, Watch]:
         """Once this returns, the run is stored and will end. The same `key` gives the same run."""
         turns = self._checked(question, mode)
+        await self._check_left_out(question.without)
         run_id = uuid.uuid4().hex if key is None else _digest(f"{self.owner} {key}")
         fingerprint = (
             "" if key is None else _digest(question.model_dump_json(exclude={"wait"}, exclude_defaults=True))
@@ -86,20 +87,23 @@ class Caller:
         return await self.desk.host.archive.state(self.owner, run_id, watch.known if watch else None)
 
     def _checked(self, question: Question, mode: Mode) -> list[Turn]:
-        settings = self.desk.host.settings
         if mode not in MODELS.values():
             raise Refused(400, "unsupported_mode", f"This Moot has no {mode} service.", "mode")
-        if len(question.messages) > settings.limits.messages:
-            message = f"The conversation has more than {settings.limits.messages} messages (limits.messages)."
-            raise Refused(413, "too_many_messages", message, "messages")
-        if all(f"expert.{name}" in question.without for name in settings.enabled_experts):
-            raise Refused(400, "invalid_request", "`without` must leave at least one expert.", "without")
         turns = question.turns()
         if not query_of(turns).strip():
             raise Refused(
                 400, "invalid_request", "There is no question: no user message has text.", "messages"
             )
         return turns
+
+    async def _check_left_out(self, without: list[str]) -> None:
+        if not without:
+            return
+        experts = {f"expert.{name}" for name in self.desk.host.settings.enabled_experts}
+        branches = experts | (await self.desk.host.roster.offers()).keys()
+        if not branches.issuperset(without) or experts.issubset(without):
+            message = f"`without` must leave an expert, and name only these: {', '.join(sorted(branches))}."
+            raise Refused(400, "invalid_request", message, "without")
 
     async def _earlier(self, run_id: str) -> Asked | None:
         ended = await self.desk.host.log.get(Ended, run_id)
@@ -122,10 +126,11 @@ class Caller:
         )
         # Indexed first: a listing can skip a run that was never stored, but cannot find one never indexed.
         await self.desk.index.add(self.owner, run.id)
+        conversation = await host.log.keep(run.id, turns)
         entry = await host.log.write(
             Asked(
                 run=run,
-                conversation=await host.log.keep(run.id, turns),
+                conversation=conversation,
                 without=tuple(question.without),
                 fingerprint=fingerprint,
                 trace_id=telemetry.trace_id(),
@@ -133,6 +138,8 @@ class Caller:
         )
         watch.known[entry.message.subject] = entry
         assert isinstance(entry.message, Asked)
+        if conversation.stored and conversation != entry.message.conversation:  # a twin request won
+            await host.log.records.bodies.delete(conversation.stored, overwrite=True)
         return entry.message
 
 

@@ -17,20 +17,15 @@ TokenCount = Annotated[int, Field(ge=1, le=10_000_000)]
 
 
 class ContentPart(BaseModel):
-    type: Text
-    text: Text = ""
-
-    @field_validator("type")
-    @classmethod
-    def _text_only(cls, kind: str) -> str:
-        if kind not in ("text", "input_text", "output_text"):
-            raise ValueError(f"Moot takes text only, not {kind[:40]!r} parts")
-        return kind
+    type: Literal["text"]
+    text: Text
 
 
 class ChatMessage(BaseModel):
     role: Literal["system", "developer", "user", "assistant"]
-    content: list[ContentPart] = Field(default=[], description="A string, or a list of text parts")
+    content: list[ContentPart] = Field(
+        default=[], max_length=1000, fail_fast=True, description="A string, or a list of text parts"
+    )
 
     @field_validator("content", mode="before", json_schema_input_type=str | list[ContentPart] | None)
     @classmethod
@@ -46,10 +41,15 @@ class ChatMessage(BaseModel):
         return Turn(role=role, content="\n".join(part.text for part in self.content))
 
 
+# Without fail_fast, a list of a million faults would cost seconds and gigabytes to describe.
+Messages = Annotated[list[ChatMessage], Field(max_length=10_000, fail_fast=True)]
+_MOST_FIELDS = 100
+
+
 class Question(BaseModel):
     """The fields that both ways of asking share."""
 
-    messages: list[ChatMessage] = []
+    messages: Messages = []
     deadline_seconds: float | None = Field(default=None, gt=0, le=LONGEST_DEADLINE)
     without: list[ServiceName] = Field(default=[], max_length=100, description="Branches to leave out")
     max_tokens: TokenCount | None = None
@@ -60,6 +60,13 @@ class Question(BaseModel):
     presence_penalty: Penalty | None = None
     seed: int | None = Field(default=None, ge=-(2**63), lt=2**63)
     stop: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=16)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, body: Any) -> Any:
+        if isinstance(body, dict) and len(body) > _MOST_FIELDS:
+            raise ValueError(f"more than {_MOST_FIELDS} fields")
+        return body
 
     @field_validator("stop", mode="before", json_schema_input_type=str | list[str] | None)
     @classmethod
@@ -97,7 +104,7 @@ class StreamOptions(BaseModel):
 
 class ChatRequest(Question):
     model: Text
-    messages: list[ChatMessage] = Field(min_length=1)
+    messages: Messages = Field(min_length=1)
     stream: bool | None = False
     stream_options: StreamOptions | None = None
     n: int | None = None

@@ -19,7 +19,6 @@ from moot_runtime import flow
 router = APIRouter(prefix="/v1/runs")
 
 RunId = Annotated[str, Path(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-_QUERY_SHOWN = 200
 
 
 class RunList(BaseModel):
@@ -54,9 +53,8 @@ async def list_runs(
     async for run_id, cursor in caller.desk.index.newest_first(
         caller.owner, (int(page), int(place)) if after else None
     ):
-        if run_id not in found and (state := await caller.state(run_id)):
-            shown = {name: getattr(state, name) for name in RunSummary.model_fields}
-            found[run_id] = RunSummary(**shown | {"query": state.query[:_QUERY_SHOWN]})
+        if summary := await caller.desk.host.archive.summary(caller.owner, run_id):
+            found[run_id] = summary
             if len(found) == limit:
                 return RunList(data=list(found.values()), next=cursor)
     return RunList(data=list(found.values()))

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Chunk
 from moot_contracts.messages import STAGES, Ended
-from moot_runtime.errors import Unreadable
-from moot_runtime.log.records import Record
+from moot_runtime.errors import Refused, Unreadable
 from moot_runtime.log.runlog import Entry, RunLog
+from moot_runtime.log.stream import Record
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Watch:
     def __init__(self, log: RunLog, run_id: str) -> None:
         self.run_id = run_id
         self.known: dict[str, Entry] = {}
-        self.hints: asyncio.Queue[Msg] = asyncio.Queue(_BACKLOG)
+        self.hints: asyncio.Queue[Msg | None] = asyncio.Queue(_BACKLOG)
         self._log = log
 
     async def follow(self, *, gapless: bool = False) -> AsyncIterator[Entry | Chunk | None]:
@@ -70,6 +70,9 @@ class Watch:
         try:
             async with asyncio.timeout(_SILENCE):
                 hint = await self.hints.get()
+            if hint is None:
+                message = f"The gateway is stopping. The run goes on, at /v1/runs/{self.run_id}."
+                raise Refused(503, "gateway_stopping", message)
             if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
                 return Chunk.model_validate_json(hint.data)
             headers = hint.headers or {}
@@ -98,13 +101,21 @@ class Watches:
             if not self._open[run_id]:
                 del self._open[run_id]
 
+    def dismiss(self) -> None:
+        """Ends every wait with an error that says where the run is."""
+        for run_id in self._open:
+            self._pass_on(run_id, None)
+
     async def hear(self, hint: Msg) -> None:
         run_id, stage = subjects.locate(hint.subject)
         self._observe(run_id, stage)
         if stage == CHUNK_STAGE or stage in STAGES:
-            for watch in self._open.get(run_id, ()):
-                with contextlib.suppress(asyncio.QueueFull):
-                    watch.hints.put_nowait(hint)
+            self._pass_on(run_id, hint)
+
+    def _pass_on(self, run_id: str, hint: Msg | None) -> None:
+        for watch in self._open.get(run_id, ()):
+            with contextlib.suppress(asyncio.QueueFull):
+                watch.hints.put_nowait(hint)
 
 
 def _sequence(entry: Entry) -> int:

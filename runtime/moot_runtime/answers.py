@@ -132,8 +132,10 @@ def _title(part: str) -> str:
 
 
 def _confidence(evidence: Evidence, critique: Critique) -> float | None:
-    """That of the weakest part; halved while an objection stands."""
+    """That of the weakest part, if each has one; halved while an objection stands."""
     if critique.verdict == "exact":
         return 1
     known = [confidence.value for confidence in evidence.confidences if confidence]
-    return min(known) / (2 if critique.verdict == "disputed" else 1) if known else None
+    if len(known) < len(parts(evidence.plan)):
+        return None
+    return min(known) / (2 if critique.verdict == "disputed" else 1)

@@ -48,6 +48,7 @@ class Host:
         self.roster = Roster()
         self.grace = settings.delivery.grace
         """How long work in hand may take once the host is told to stop."""
+        self._stop_at: float | None = None
         self._broker = broker
         self._shop = Workshop(self.log, self.archive, self.models, Endings(), settings.delivery)
         self._replica = secrets.token_hex(6)
@@ -80,7 +81,7 @@ class Host:
     @asynccontextmanager
     async def running(self, services: Sequence[Service], *, roll_call: bool = True) -> AsyncIterator[None]:
         """`roll_call` has the roster wait a moment for services in other processes to speak up."""
-        stopping, stop_at = asyncio.Event(), 0.0
+        stopping = asyncio.Event()
         async with AsyncExitStack() as stack:
             for service in services:
                 await stack.enter_async_context(service.lifespan())
@@ -92,18 +93,20 @@ class Host:
             for service in services:
                 for node in service.nodes:
                     worker = Worker(self.connection, service.name, node, self._shop)
-                    await stack.enter_async_context(
-                        worker.running(stopping, lambda: max(0, stop_at - time.monotonic()))
-                    )
+                    await stack.enter_async_context(worker.running(stopping, self.grace_left))
             announcing = asyncio.create_task(self._keep_announcing(services))
             try:
                 yield
             finally:
                 announcing.cancel()
                 self._services = [service for service in self._services if service not in services]
-                stop_at = time.monotonic() + self.grace
                 stopping.set()
                 await self._announce(services, leaving=True)
+
+    def grace_left(self) -> float:
+        """The first call starts the clock, so that the gateway and the workers share one grace period."""
+        self._stop_at = self._stop_at or time.monotonic() + self.grace
+        return max(0, self._stop_at - time.monotonic())
 
     async def _subscribe(self) -> None:
         @self._broker.subscriber(subjects.ROSTER, no_reply=True)

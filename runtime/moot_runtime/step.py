@@ -1,6 +1,8 @@
 """A node's dependencies for one message, and the tally of what it spent."""
 
+import asyncio
 import secrets
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -43,8 +45,12 @@ class Step:
         return await self.log.turns(conversation)
 
     async def room(self, model: str, reply_tokens: int | None = None) -> int:
-        """How many tokens a prompt to that model may have."""
-        return await self._models.get(model).room(reply_tokens)
+        """How many tokens a prompt to that model may have. The first call waits for it to load."""
+        try:
+            async with asyncio.timeout(self.until - time.time()):
+                return await self._models.get(model).room(reply_tokens)
+        except TimeoutError:
+            raise OutOfTime("the model was still loading at the deadline") from None
 
     async def ask(self, model: str, prompt: Prompt, *, show: Channel | None = None) -> Reply:
         """Calls a model, named as in the settings. `show` streams its text to the user."""
@@ -88,7 +94,7 @@ class Step:
             raise
         self.usage += reply.usage
         self.notes += fitted.notes
-        return replace(reply, caveat=fitted.caveat)
+        return replace(reply, caveat=reply.caveat or fitted.caveat)
 
     def _listener(self, show: Channel) -> Listener:
         message = self._message

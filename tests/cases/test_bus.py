@@ -324,3 +324,16 @@ async def test_a_declined_task_goes_to_thinking(moot, model):
     await offered(moot, "expert.picky")
     state = await moot.ask("Hello")
     assert (state["status"], state["final_answer"]) == ("completed", "A reasoned answer.")
+
+
+async def test_a_stopping_gateway_tells_its_streams_where_the_run_is(moot, model):
+    model.script["expert"] = Say(STORY, pace=0.1)
+    await moot.start(minus=["gateway"])
+    stop = await moot.start("gateway")
+    async with moot.chat_stream("Hello") as response:
+        await stop()
+        events = [event async for event in chunks(response)]
+    run_id = response.headers["x-moot-run-id"]
+    assert run_id in events[-1]["error"]["message"]
+    await moot.start("gateway")
+    assert (await moot.ended(run_id))["final_answer"] == STORY

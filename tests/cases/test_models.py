@@ -62,14 +62,14 @@ async def test_an_empty_reply_is_a_failure(moot, model, reply):
 
 
 async def test_evidence_is_cut_to_the_context_and_the_question_survives(moot, model):
-    model.script["expert"] = ("slippery" * 50 + " ") * 110
+    model.script["expert"] = " ".join(f"{n}{'slippery' * 50}" for n in range(110))
     await moot.start()
     state = await moot.ask("Why is ice slippery, in your view?", mode="deep")
     assert sum(tokens(finding["text"]) for finding in state["worker_results"]) > 20_000
     for call in (*model.of("merger"), *model.of("critic")):
         assert 2000 < sum(tokens(message["content"]) for message in call.body["messages"]) <= 3072
         assert "Why is ice slippery, in your view?" in call.last
-    assert "merger: the evidence was cut to fit the model's 3072 tokens" in state["notes"]
+    assert "merger: the evidence had to be cut to fit the model's 3072 tokens" in state["notes"]
 
 
 async def test_the_user_is_told_when_the_question_itself_was_cut(moot, model):
@@ -150,3 +150,34 @@ async def test_a_rejected_key_is_not_repeated_in_the_error(moot, model, monkeypa
     assert model.calls[0].headers["Authorization"] == "Bearer sk-very-secret"
     assert "did not accept the API key" in message
     assert "sk-very-secret" not in message
+
+
+async def test_a_long_system_prompt_crowds_out_neither_question_nor_evidence(moot, model):
+    await moot.start()
+    messages = [
+        {"role": "system", "content": "Be kind. " * 3000},
+        {"role": "user", "content": "Why is ice slick?"},
+    ]
+    await moot.ask(messages=messages, mode="deep")
+    assert "Expert 2:\nA scripted answer.\n\nQuestion: Why is ice slick?" in model.of("merger")[0].last
+
+
+async def test_a_draft_too_long_to_read_is_not_called_supported(moot, model):
+    model.script["merger"] = ("slippery" * 50 + " ") * 40
+    await moot.start()
+    assert (await moot.ask("Why is ice slippery?", mode="deep"))["critique"]["verdict"] == "unchecked"
+
+
+async def test_a_back_ends_error_leaks_neither_key_nor_question(moot, model, monkeypatch, caplog):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
+    model.script["expert"] = lambda call: Say(f"{call.headers['Authorization']} said {call.last}", status=400)
+    await moot.start()
+    assert "Bearer [key] said" in (await moot.ask("Hello, zebrafish"))["error"]["message"]
+    assert "gave up" in caplog.text
+    assert "zebrafish" not in caplog.text
+
+
+async def test_an_answer_cut_by_a_content_filter_says_so(moot, model):
+    model.script["expert"] = Say("Well,", finish="content_filter")
+    await moot.start()
+    assert "content filter" in (await moot.ask("Hello"))["final_answer"]

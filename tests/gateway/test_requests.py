@@ -22,8 +22,9 @@ MALFORMED = [
     (CHAT, HELLO | {"messages": [{"role": "user", "content": 7}]}, 400, "messages.0.content"),
     (CHAT, HELLO | {"messages": [{"role": "user", "content": "\ud800"}]}, 400, "messages.0.content"),
     (CHAT, HELLO | {"messages": [{"role": "system", "content": "x"}]}, 400, "no question"),
-    (CHAT, HELLO | {"messages": IMAGE}, 400, "text only"),
-    (CHAT, HELLO | {"messages": HELLO["messages"] * 10_001}, 413, "limits.messages"),
+    (CHAT, HELLO | {"messages": IMAGE}, 400, "type: Input should be 'text'"),
+    (CHAT, HELLO | {"messages": HELLO["messages"] * 10_001}, 400, "at most 10000 items"),
+    (RUNS, dict.fromkeys(map(str, range(101))), 400, "more than 100 fields"),
     (CHAT, HELLO | {"temperature": float("nan")}, 400, "temperature"),
     (CHAT, HELLO | {"stop": "\ud800"}, 400, "stop"),
     (CHAT, HELLO | {"n": 2}, 400, "`n`"),
@@ -37,6 +38,7 @@ MALFORMED = [
     (RUNS, {"query": "x", "deadline": 5}, 400, "deadline"),
     (RUNS, {"query": "x", "deadline_seconds": 0}, 400, "deadline_seconds"),
     (RUNS, {"query": "x", "without": ["a.>"]}, 400, "without"),
+    (RUNS, {"query": "x", "without": ["maths"]}, 400, "name only these: expert.code"),
     ("/v1/nothing", {}, 404, "/v1/nothing"),
 ]
 

@@ -108,3 +108,13 @@ async def test_a_full_store_refuses_new_runs_and_finishes_the_others(moot, model
         return (await moot.http.post("/v1/runs", json={"query": "Hello", "wait": False})).is_success
 
     await eventually(accepted)
+
+
+async def test_twin_requests_leave_no_copy_of_a_long_question_on_disk_once_erased(moot, tmp_path):
+    await moot.start()
+    asking = [moot.ask("the-secret-word " * 20_000, headers={"Idempotency-Key": "k"}) for _ in range(3)]
+    [run_id] = {state["id"] for state in await asyncio.gather(*asking)}
+    assert len((await moot.http.get("/v1/runs")).json()["data"][0]["query"]) == 200
+    await moot.http.delete(f"/v1/runs/{run_id}")
+    assert await count(moot, BODIES_STREAM) == 0
+    assert not [file for file in (tmp_path / "bus").rglob("*.blk") if b"the-secret-word" in file.read_bytes()]

@@ -74,14 +74,23 @@ async def test_a_calculation_needs_no_model(moot, model):
 
 
 async def test_a_question_of_two_parts_becomes_two_tasks(moot, model):
-    model.script |= {"judge": '{"1": ["general"], "2": ["general"]}', "expert": "Lima."}
+    model.script["expert"] = "Lima."
     await moot.start(plus=["math"])
     state = await moot.ask("What is the capital of Peru, and what is 1234 * 5678?")
     assert state["plan"]["parts"] == ["What is the capital of Peru", "what is 1234 * 5678?"]
     assert branches(state) == ["expert.general", "math"]
     assert state["final_answer"].index("Lima.") < state["final_answer"].index("7006652")
-    assert model.roles == ["judge", "expert"]
-    assert model.calls[1].last == "What is the capital of Peru"
+    assert [call.last for call in model.calls] == ["What is the capital of Peru"]
+
+
+async def test_the_judge_gives_each_part_to_its_own_expert(moot, model):
+    model.script |= {"judge": '{"1": ["general"], "2": ["code"]}', "expert": lambda call: f"On: {call.last}"}
+    await moot.start()
+    question = "Who wrote Emma? Write a sorting function."
+    state = await moot.ask(question)
+    assert (branches(state), state["plan"]["route"]) == (["expert.general", "expert.code"], "judge")
+    assert "On: Who wrote Emma?\n\n**Write a sorting function.**\n\nOn: Write" in state["final_answer"]
+    assert all(call.body["messages"][1]["content"] == question for call in model.of("expert"))
 
 
 async def test_the_judge_can_keep_parts_together(moot, model):

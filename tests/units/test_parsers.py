@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -19,7 +21,7 @@ from moot_services.planner.parts import split
 
 def pieces_of(text, cuts):
     edges = [0, *sorted(cut % (len(text) + 1) for cut in cuts), len(text)]
-    return [(start, text[start:end]) for start, end in zip(edges, edges[1:], strict=False) if end > start]
+    return [(start, text[start:end]) for start, end in pairwise(edges) if end > start]
 
 
 CUTS = st.lists(st.integers(0, 500), max_size=10)
@@ -114,7 +116,7 @@ def test_splitting_a_message_drops_only_the_joints(message):
     def words(text):
         return [word for word in re.findall(r"[^\W\d]+|\d\.\d|-", text) if word not in ("and", "also")]
 
-    assert words(" ".join(split(message))) == words(message)
+    assert Counter(words(" ".join(split(message)))) >= Counter(words(message))
 
 
 @pytest.mark.parametrize(
@@ -125,11 +127,14 @@ def test_splitting_a_message_drops_only_the_joints(message):
         ("1. Define osmosis\n2. Solve 2x = 6", ["Define osmosis", "Solve 2x = 6"]),
         (
             "I have 3 cats. How old do cats get? Also, what is DNA?",
-            ["I have 3 cats. How old do cats get?", "what is DNA?"],
+            ["I have 3 cats. How old do cats get?", "I have 3 cats. what is DNA?"],
         ),
+        ("What is 7+7? What is 5+5? Use base 8.", ["What is 7+7? Use base 8.", "What is 5+5? Use base 8."]),
         ("Who wrote Emma and when did she die?", None),
         ("When and where was Mozart born?", None),
         ("What is 12 * 7? Explain your reasoning.", None),
+        ("In binary, what is 1+1? What is 10+11?", ["In binary, what is 1+1?", "In binary, What is 10+11?"]),
+        ("Translate these:\nWhere is the station?\nWhat is 2 + 2?", None),
         ("Is the sky blue? Why?", None),
         ('Translate "Who are you? Where is the station?" into French.', None),
         ("What is the difference between salt and pepper?", None),

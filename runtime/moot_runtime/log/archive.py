@@ -1,17 +1,19 @@
 """Whole runs: reading one's state, and cancelling, erasing or expiring it."""
 
 import asyncio
+import contextlib
 import time
 
 from moot_contracts import subjects
 from moot_contracts.messages import Asked, Began, Ended, Task
-from moot_contracts.state import SNAPSHOT_STAGE, RunState, Snapshot
+from moot_contracts.state import QUERY_IN_SUMMARY, SNAPSHOT_STAGE, RunState, RunSummary, Snapshot
 from moot_contracts.values import Run, Sampling
 from moot_runtime import flow
 from moot_runtime.errors import Unreadable
 from moot_runtime.log.fold import fold
-from moot_runtime.log.records import Record
 from moot_runtime.log.runlog import Entry, RunLog
+from moot_runtime.log.stream import Record
+from moot_runtime.models.seam import query_of
 
 _TOMBSTONE = "Moot-Tombstone"
 # A snapshot written while its run is being removed would stay for ever.
@@ -33,13 +35,20 @@ class Archive:
 
     async def state(self, owner: str, run_id: str, known: dict[str, Entry] | None = None) -> RunState | None:
         """None if the run is unknown, erased or somebody else's. `known` is as for `RunLog.walk`."""
-        try:
-            if not known and (record := await self._records.last(_snapshot(run_id))):
-                snapshot = Snapshot.model_validate_json(await self._records.content(record))
-                return snapshot.state if snapshot.owner == owner else None
-            return await self._fold(owner, run_id, known)
-        except Unreadable:
-            return None  # Its body went while it was being read: it is being erased or expired.
+        with contextlib.suppress(Unreadable):  # a body went while it was being read: the run is going too
+            snapshot = await self._snapshot(owner, run_id, known)
+            if snapshot.state and snapshot.conversation:
+                turns = await self._log.turns(snapshot.conversation)
+                return snapshot.state.model_copy(update={"messages": turns, "query": query_of(turns)})
+            return snapshot.state
+        return None
+
+    async def summary(self, owner: str, run_id: str) -> RunSummary | None:
+        with contextlib.suppress(Unreadable):
+            if state := (await self._snapshot(owner, run_id, None)).state:
+                shown = {name: getattr(state, name) for name in RunSummary.model_fields}
+                return RunSummary(**shown | {"query": state.query[:QUERY_IN_SUMMARY]})
+        return None
 
     async def cancel(self, run: Run) -> None:
         await self._log.write(Ended(run=run, status="cancelled"))
@@ -48,7 +57,7 @@ class Archive:
         """Cancels the run and deletes all of it but two tombstones, which late writers run into."""
         bare = run.model_copy(update={"sampling": Sampling()})
         await self._bury(flow.terminal(run.id), Ended(run=bare, status="cancelled", erased=True))
-        await self._bury(_snapshot(run.id), Snapshot(owner=run.owner))
+        await self._bury(_snapshot_subject(run.id), Snapshot(owner=run.owner))
         asked = await self._records.last(subjects.subject(run.id, Asked.stage))
         await self.sweep(run.id, asked.sequence if asked else 1)
 
@@ -63,7 +72,7 @@ class Archive:
     async def expire(self, run_id: str) -> None:
         """Removes a finished run. Its end goes last, since that is what brings a retry back here."""
         messages = [entry.message for entry in await self._log.walk(run_id)]
-        places = {_snapshot(run_id), subjects.subject(run_id, Asked.stage)}
+        places = {_snapshot_subject(run_id), subjects.subject(run_id, Asked.stage)}
         places |= {later for message in messages for later in flow.successors(message)}
         places |= {subjects.subject(run_id, Began.stage, m.name) for m in messages if isinstance(m, Task)}
         found = filter(None, await asyncio.gather(*map(self._records.last, places)))
@@ -72,18 +81,26 @@ class Archive:
         while end := await self._records.last(flow.terminal(run_id)):
             await self._delete(end, overwrite=False)
 
-    async def _fold(self, owner: str, run_id: str, known: dict[str, Entry] | None) -> RunState | None:
+    async def _snapshot(self, owner: str, run_id: str, known: dict[str, Entry] | None) -> Snapshot:
+        """The stored one, else one folded now, which is stored if the run has ended."""
+        nothing = Snapshot(owner=owner)
+        if not known and (record := await self._records.last(_snapshot_subject(run_id))):
+            stored = Snapshot.model_validate_json(await self._records.content(record))
+            return stored if stored.owner == owner else nothing
         messages = [entry.message for entry in await self._log.walk(run_id, known)]
         asked = messages[0] if messages else None
         if not isinstance(asked, Asked) or asked.run.owner != owner:
-            return None
+            return nothing
         if any(isinstance(message, Ended) and message.erased for message in messages):
-            return None
+            return nothing
         state = fold(asked, await self._log.turns(asked.conversation), messages)
+        snapshot = Snapshot(owner=owner, state=state)
+        if asked.conversation.stored:
+            lean = state.model_copy(update={"messages": (), "query": state.query[:QUERY_IN_SUMMARY]})
+            snapshot = Snapshot(owner=owner, state=lean, conversation=asked.conversation)
         if state.status != "running" and time.time() < self.expiry(asked.run) - _NO_SNAPSHOT_NEAR_EXPIRY:
-            snapshot = Snapshot(owner=owner, state=state)
-            await self._records.put(_snapshot(run_id), snapshot.model_dump_json().encode())
-        return state
+            await self._records.put(_snapshot_subject(run_id), snapshot.model_dump_json().encode())
+        return snapshot
 
     async def _bury(self, subject: str, tombstone: Ended | Snapshot) -> None:
         data = tombstone.model_dump_json().encode()
@@ -94,9 +111,9 @@ class Archive:
         if subjects.locate(record.subject)[1] == Asked.stage:
             asked = (await self._log.open(record)).message
             if isinstance(asked, Asked) and asked.conversation.stored:
-                await self._records.bodies.delete(asked.conversation.stored)
+                await self._records.bodies.delete(asked.conversation.stored, overwrite=overwrite)
         await self._records.delete(record, overwrite=overwrite)
 
 
-def _snapshot(run_id: str) -> str:
+def _snapshot_subject(run_id: str) -> str:
     return subjects.subject(run_id, SNAPSHOT_STAGE)

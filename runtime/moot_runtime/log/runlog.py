@@ -17,8 +17,8 @@ from moot_contracts.messages import STAGES, Asked, Message
 from moot_contracts.values import Conversation, Turn
 from moot_runtime import flow, telemetry
 from moot_runtime.errors import Unreadable, describe
-from moot_runtime.log.records import Record, Records
-from moot_runtime.log.topology import RUNS
+from moot_runtime.log.records import Records
+from moot_runtime.log.stream import Record
 
 M = TypeVar("M", bound=Message)
 
@@ -35,7 +35,7 @@ class Entry:
 
 class RunLog:
     def __init__(self, connection: Client) -> None:
-        self.records = Records(connection, RUNS)
+        self.records = Records(connection)
         self._connection = connection
 
     async def write(self, message: Message) -> Entry:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from moot_contracts.values import Turn
+from moot_runtime.models.seam import last_question
 
 _PER_TURN = 6
 _GAP = "\n[…]\n"
@@ -52,9 +53,11 @@ def share_out(texts: Sequence[str], room: int) -> list[str]:
 
 def fit(turns: Sequence[Turn], room: int) -> Fitted:
     """Drops the oldest turns first; the instructions and the last question are cut only if they must be."""
-    last = max((i for i, turn in enumerate(turns) if turn.role == "user"), default=0)
+    last = last_question(turns)
     needed = [i for i, turn in enumerate(turns) if turn.role == "system" or i >= last]
-    spare = room - tokens_in([turns[i] for i in needed])
+    # Counted only as far as could matter, since a message may be megabytes long.
+    longest = (room + 1) * _MOST_CHARACTERS_A_TOKEN
+    spare = room - sum(tokens(turns[i].content[:longest]) + _PER_TURN for i in needed)
     if spare < 0:
         texts = share_out([turns[i].content for i in needed], room - _PER_TURN * len(needed))
         caveat = f"The message was too long for the model, which read only about {room} tokens from its ends."

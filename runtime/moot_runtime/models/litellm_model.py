@@ -25,6 +25,9 @@ _OPTIONAL = ("response_format", "logprobs", "stream_options")
 """Parameters that Moot can do without, when a back end refuses them."""
 _TOO_LONG = re.compile(r"context[ _](size|length|window)|too many tokens|prompt is too long", re.IGNORECASE)
 _WRAPPING = re.compile(r"(litellm\.\w+|\w+(Error|Exception))(: | - )")
+_SECRET = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
+_SHORTEST_SECRET = 8
+_CREDENTIALS = re.compile(r"//[^/@\s]+@")
 _SELF_HOSTED = ("ollama", "ollama_chat", "hosted_vllm", "lm_studio", "llamafile")
 
 
@@ -52,6 +55,7 @@ class _Progress:
     logprobs: list[float] = field(default_factory=list)
     finish: Finish = "stop"
     usage: Any = None
+    caveat: str | None = None
 
     async def take(self, chunk: Any) -> None:
         self.usage = getattr(chunk, "usage", None) or self.usage
@@ -63,6 +67,8 @@ class _Progress:
                 self.logprobs += [token.logprob for token in scored]
             if choice.finish_reason == "length":
                 self.finish = "length"
+            elif choice.finish_reason == "content_filter":
+                self.finish, self.caveat = "length", "The model's content filter cut the answer short."
 
     async def emit(self, pieces: list[tuple[Channel, str]]) -> None:
         for channel, text in pieces:
@@ -82,7 +88,7 @@ class _Progress:
         if self.logprobs:
             mean = min(0, sum(self.logprobs) / len(self.logprobs))
             confidence = Confidence(value=math.exp(mean), basis="logprobs")
-        return Reply(text, self.finish, usage, confidence)
+        return Reply(text, self.finish, usage, confidence, self.caveat)
 
 
 class LiteLLMModel:
@@ -214,15 +220,16 @@ class LiteLLMModel:
 
     def _explain(self, error: Exception, key: str | None) -> ModelError:
         status = getattr(error, "status_code", None) or 500
-        said = _WRAPPING.sub("", str(error)).strip().partition("\n")[0][:400]
-        if key and key != "none":
-            said = said.replace(key, "[key]")
+        said = _WRAPPING.sub("", str(error)).strip().partition("\n")[0]
+        for secret in (key, *(value for name, value in os.environ.items() if _SECRET.search(name))):
+            said = said.replace(secret, "[key]") if secret and len(secret) >= _SHORTEST_SECRET else said
+        said = _CREDENTIALS.sub("//", said)[:400]
         base = self._settings.api_base
         model = self._settings.name + (f" at {urlsplit(base).netloc.rpartition('@')[2]}" if base else "")
         if status in (400, 413) and _TOO_LONG.search(said):
             return PromptTooLong(f"The prompt is too long for {model}; lower its `context` setting: {said}")
         if status in (401, 403):
-            return ModelError(f"The back end of {model} did not accept the API key: {said}")
+            return ModelError(f"The back end of {model} did not accept the API key (status {status}).")
         if status == 404:
             return ModelError(f"The back end does not know the model {model}; check its name and URL: {said}")
         if status in (408, 409, 429) or status >= 500:

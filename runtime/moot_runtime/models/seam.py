@@ -27,7 +27,7 @@ class Reply:
     confidence: Confidence | None = None
     """The geometric mean of the tokens' probabilities, where they were asked for and given."""
     caveat: str | None = None
-    """Set when the last turn itself had to be cut to fit."""
+    """What the user must be told, such as that their last turn was cut to fit."""
 
 
 class Model(Protocol):
@@ -58,6 +58,11 @@ def instructed(instructions: str, turns: Sequence[Turn]) -> list[Turn]:
     given = [instructions, *(turn.content for turn in turns if turn.role == "system")]
     joined = "\n\n".join(filter(None, given))
     return ([system(joined)] if joined else []) + [turn for turn in turns if turn.role != "system"]
+
+
+def last_question(turns: Sequence[Turn]) -> int:
+    """The index of the last user turn."""
+    return max((index for index, turn in enumerate(turns) if turn.role == "user"), default=0)
 
 
 def query_of(turns: Sequence[Turn]) -> str:

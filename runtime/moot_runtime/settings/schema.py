@@ -88,7 +88,6 @@ class Deadlines(Table):
 class Limits(Table):
     runs_in_flight: Count | None = None
     request_bytes: Count = 16 * 2**20
-    messages: Count = 10_000
 
 
 class Store(Table):

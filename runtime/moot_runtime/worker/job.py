@@ -15,8 +15,8 @@ from moot_contracts.values import Failure, Visit
 from moot_runtime import answers, flow, telemetry
 from moot_runtime.errors import MootError, OutOfTime, Unreadable
 from moot_runtime.log.archive import Archive
-from moot_runtime.log.records import Record
 from moot_runtime.log.runlog import RunLog
+from moot_runtime.log.stream import Record
 from moot_runtime.models.pool import Models
 from moot_runtime.node import Node
 from moot_runtime.settings.schema import Delivery
@@ -125,7 +125,8 @@ class Job:
             telemetry.fail(error.code)
             if (error.transient and step.will_retry) or isinstance(message, Ended):
                 raise _Retry from error
-            logger.warning("%s gave up on run %s: %s", self._service, self._run_id, error)
+            # Not the message: a back end's error may quote the question, and a log cannot be erased.
+            logger.warning("%s gave up on run %s: %s", self._service, self._run_id, error.code)
             output, outcome = await self._give_up(message, error.failure), "failed"
         if output is None:
             return None

@@ -14,7 +14,7 @@ from nats.js import api
 from moot_contracts import subjects
 from moot_contracts.messages import Ended
 from moot_runtime import flow
-from moot_runtime.log.records import Record
+from moot_runtime.log.stream import Record
 from moot_runtime.node import Node
 from moot_runtime.worker.job import Job, Workshop
 from moot_runtime.worker.puller import Puller

@@ -7,11 +7,13 @@ from moot_contracts.messages import Joined, Planned, Result
 from moot_contracts.values import Confidence, Evidence
 from moot_runtime import answers
 from moot_runtime.errors import Unreadable
+from moot_runtime.models.fit import cut
 from moot_runtime.models.seam import query_of
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
 from moot_services.aggregator.confidence import assess
 
+_QUESTION_READ = 2000
 _STRAGGLERS = 0.25
 """A branch that is cut off at closing time still hands in what it has; this lets that arrive."""
 
@@ -27,9 +29,10 @@ async def on_result(threshold: float, result: Result, step: Step) -> Joined | No
     return await _join(threshold, planned, results, step)
 
 
-async def on_closing_time(threshold: float, planned: Planned, step: Step) -> Joined | None:
-    if await step.log.get(Joined, planned.run.id):
-        return None
+async def on_closing_time(threshold: float, planned: Planned, step: Step) -> Joined:
+    # Returned rather than dropped, so that what follows from it is written even after a crash.
+    if joined := await step.log.get(Joined, planned.run.id):
+        return joined
     return await _join(threshold, planned, await _arrived(planned, step), step)
 
 
@@ -45,7 +48,7 @@ async def _join(threshold: float, planned: Planned, results: list[Result], step:
     step.link(results)
     plan = planned.plan
     evidence = Evidence(plan=plan, findings=answers.gather(plan, results))
-    questions = plan.parts or [query_of(await step.turns(planned.conversation))]
+    questions = plan.parts or [cut(query_of(await step.turns(planned.conversation)), _QUESTION_READ)]
     confidences = tuple(assess(text, answers.answered(evidence, part)) for part, text in enumerate(questions))
     return Joined(
         run=planned.run,

@@ -1,5 +1,6 @@
 """The critic node."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -64,13 +65,17 @@ async def _check(
     model: str, section: Section, evidence: Evidence, turns: Sequence[Turn], step: Step
 ) -> Objection | Literal["supported", "unchecked"]:
     sources = [*(c.text for c in answers.candidates(evidence, section.part)), *(t.content for t in turns)]
-    if invented := sorted(numbers_in(section.text) - numbers_in("\n".join(sources))):
+    known = await asyncio.to_thread(numbers_in, "\n".join(sources))
+    if invented := sorted(numbers_in(section.text) - known):
         figures = ", ".join(f"{number:f}" for number in invented[:5])
         return Objection(part=section.part, reason=f"No expert gave the figure {figures}.")
     asked = [turn for turn in turns if turn.role != "system"]
     request = _REQUEST.format(draft=section.text)
-    briefing = brief(step, await step.room(model), _INSTRUCTIONS, asked, evidence, section.part, request)
-    reply = await step.try_ask(model, Prompt(briefing, Sampling(temperature=0), _SCHEMA))
+    briefing = brief(await step.room(model), _INSTRUCTIONS, asked, evidence, section.part, request)
+    step.notes += briefing.notes
+    if "request" in briefing.shortened:
+        return "unchecked"  # the judge would pass text that it had not read
+    reply = await step.try_ask(model, Prompt(briefing.turns, Sampling(temperature=0), _SCHEMA))
     verdict = find_json(reply.text, _Verdict) if reply else None
     if verdict is None:
         return "unchecked"

@@ -39,10 +39,10 @@ async def _write(model: str, message: Merge, part: int, step: Step) -> Section |
         return next((section for section in message.rejected if section.part == part), best)
     request = _REVISION.format(reasons=reasons) if reasons else _REQUEST
     room = await step.room(model, message.run.sampling.max_tokens)
-    turns = brief(
-        step, room, _INSTRUCTIONS, await step.turns(message.conversation), message.evidence, part, request
-    )
-    reply = await step.try_ask(model, Prompt(turns, message.run.sampling), show="reasoning")
+    turns = await step.turns(message.conversation)
+    briefing = brief(room, _INSTRUCTIONS, turns, message.evidence, part, request)
+    step.notes += briefing.notes
+    reply = await step.try_ask(model, Prompt(briefing.turns, message.run.sampling), show="reasoning")
     if reply is None or reply.finish == "deadline":
         step.notes.append("the answer is the best single result, since merging did not finish")
         return best

@@ -23,6 +23,7 @@ You assign each numbered request to the specialists best able to answer it.
 Reply with JSON only: for each number, a list of {count}.{same}"""
 _SAME_RULE = f' Use "{SAME}" for a request that only continues the one before it.'
 _TOKENS_A_PART = 200
+_EXAMPLES = 6
 
 
 class _Verdict(RootModel[dict[str, list[str] | str]]):
@@ -71,12 +72,11 @@ def _turns(
         same=_SAME_RULE,
     )
     turns = [system(instructions)]
-    # A worked example, made of the branches' own, is what lets a small model follow the format.
-    if shown := [
-        (name, offer.examples[len(offer.examples) // 3]) for name, offer in offers.items() if offer.examples
-    ][:4]:
-        example = {str(number): [name] for number, (name, _) in enumerate(shown, 1)}
-        turns += [user(_numbered([text for _, text in shown])), assistant(json.dumps(example))]
+    # Worked examples, made of the branches' own, are what let a small model follow the format. It also
+    # copies whatever came first, so each branch gets one of its own, and the generalist the last.
+    for name in sorted(offers, key=lambda name: name != "general")[:_EXAMPLES][::-1]:
+        if examples := offers[name].examples:
+            turns += [user(_numbered([examples[len(examples) // 3]])), assistant(json.dumps({"1": [name]}))]
     before = f"(Asked before: {cut(previous, 60)})\n" if (previous := query_of(earlier)) else ""
     return [*turns, user(before + _numbered(parts))]
 

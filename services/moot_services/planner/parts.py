@@ -17,6 +17,8 @@ _CONJUNCTION = re.compile(
     rf"(?:[,;]? (?:and also|and then|and|also|plus)|;),? (?=(?:please )?(?:{_ASKING}|{_ORDERING})\b)",
     re.IGNORECASE,
 )
+_SCENE = re.compile(rf".+?(?= (?:{_ASKING}|{_ORDERING})\b)", re.IGNORECASE)
+"""What comes before the asking word, as in "In binary, what is 1 + 1?"."""
 _MARKER = re.compile(r"^[ \t]*(?:\d{1,2}[.)]|\(?[a-f]\)|[*•])[ \t]+", re.MULTILINE)
 _CONNECTIVE = re.compile(r"^(?:(?:and|also|plus|finally|lastly),?\s+)+", re.IGNORECASE)
 _REFERS_BACK = re.compile(
@@ -25,8 +27,8 @@ _REFERS_BACK = re.compile(
     r"\b(?:that|there|one|so)\W*$|\b(?:of|is|was|about) that\b",
     re.IGNORECASE,
 )
-# Questions inside quoted or pasted material are not questions to Moot.
-_QUOTES_MATERIAL = re.compile(r"```|[\"“«][^\"”»]*[?.!][^\"”»]*[\"”»]")
+# Questions inside quoted or pasted material, or after a colon, are not questions to Moot.
+_QUOTES_MATERIAL = re.compile(r"```|:\s|[\"“«][^\"”»]*[?.!][^\"”»]*[\"”»]")
 
 
 def split(message: str) -> list[str]:
@@ -34,21 +36,23 @@ def split(message: str) -> list[str]:
     if len(message) > _LONGEST_SPLIT or _QUOTES_MATERIAL.search(message):
         return [message]
     parts: list[str] = []
-    context: list[str] = []
+    # Statements go with every part that they could bear on: "Work in base 8." changes each sum near it.
+    stated: list[str] = []
+    since: list[str] = []
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(_MARKER.sub("", message)))):
         if not (_REQUEST.match(sentence) or sentence.endswith(("?", "？"))):
-            context.append(sentence)
+            since.append(sentence)
             continue
         for joint, clause in _clauses(sentence):
+            stated += since
             if parts and _leans_on_what_came_before(clause):
-                parts[-1] = " ".join([parts[-1], *context]) + joint + clause
+                parts[-1] = " ".join([parts[-1], *since]) + joint + clause
             else:
-                parts.append(" ".join([*context, _CONNECTIVE.sub("", clause) or clause]))
-            context = []
-    if not 1 < len(parts) <= MOST_PARTS:
-        return [message]
-    parts[-1] = " ".join([parts[-1], *context])
-    return parts
+                parts.append(" ".join([*stated, _CONNECTIVE.sub("", clause) or clause]))
+            since = []
+        if not _REQUEST.match(sentence) and (scene := _SCENE.match(sentence)):
+            stated.append(scene[0])
+    return [" ".join([part, *since]) for part in parts] if 1 < len(parts) <= MOST_PARTS else [message]
 
 
 def _clauses(sentence: str) -> list[tuple[str, str]]:

@@ -1,6 +1,8 @@
 """Ranks branches by how near a question is to what each says it is for."""
 
+import asyncio
 import logging
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +25,8 @@ class Ranking:
     branches: list[str]
     """Best first."""
     sure: bool
+    special: bool = False
+    """The first is not the generalist."""
 
 
 def is_expert(branch: str) -> bool:
@@ -38,20 +42,22 @@ class Router:
         self._embedder = embedder
         self._vectors: dict[str, tuple[Offer, Any]] = {}
 
-    async def rank(self, question: str, offers: Mapping[str, Offer]) -> Ranking:
+    async def rank(self, question: str, offers: Mapping[str, Offer], until: float) -> Ranking:
         general = generalist(offers)
+        # Among experts that are far from a question, one that works things out is more use than a specialist.
+        all_rounders = sorted(filter(is_expert, offers), key=lambda n: (n != general, offers[n].streams))
         if len(offers) == 1:
             return Ranking([general], sure=True)
         try:
-            scores = await self._scores(question, offers)
-        except SetupError as error:
-            logger.warning("Routing without embeddings: %s", error)
-            return Ranking(sorted(filter(is_expert, offers), key=lambda name: name != general), sure=False)
-        scores = {name: s for name, s in scores.items() if is_expert(name) or s >= _NEAR_FOR_NON_EXPERTS}
-        ranked = sorted(scores, key=lambda name: -scores[name])
-        if len(ranked) == 1 or all(scores[name] < _NEAR for name in ranked if name != general):
-            return Ranking(sorted(ranked, key=lambda name: name != general), sure=True)
-        return Ranking(ranked, sure=scores[ranked[0]] - scores[ranked[1]] >= _CLEAR_LEAD)
+            async with asyncio.timeout(until - time.time()):
+                scores = await self._scores(question, offers)
+        except (SetupError, TimeoutError) as error:
+            logger.warning("Routing without embeddings: %r", error)
+            return Ranking(all_rounders, sure=False)
+        least = {name: _NEAR if is_expert(name) else _NEAR_FOR_NON_EXPERTS for name in scores}
+        near = sorted((n for n in scores if n == general or scores[n] >= least[n]), key=lambda n: -scores[n])
+        sure = len(near) == 1 or scores[near[0]] - scores[near[1]] >= _CLEAR_LEAD
+        return Ranking(list(dict.fromkeys([*near, *all_rounders])), sure, special=near[0] != general)
 
     async def _scores(self, question: str, offers: Mapping[str, Offer]) -> dict[str, float]:
         for name, offer in offers.items():

@@ -4,16 +4,17 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Asked, Planned
 from moot_contracts.values import Assignment, Plan, Turn
-from moot_runtime.models.seam import query_of
+from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.node import Claim, Node, Resources, Service
 from moot_runtime.step import Step
 from moot_services.planner import judge
 from moot_services.planner.parts import split
-from moot_services.planner.routing import Router, generalist, is_expert
+from moot_services.planner.routing import Ranking, Router, generalist, is_expert
 
 _DEEP_EXPERTS = range(2, 4)
 _SHARE_FOR_PLANNING = 0.3
@@ -59,14 +60,14 @@ class Planner:
     async def _choose(
         self, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
     ) -> Plan:
-        earlier = turns[: max(i for i, turn in enumerate(turns) if turn.role == "user")]
+        earlier = turns[: last_question(turns)]
         parts = await asyncio.to_thread(self._read, query_of(turns), earlier, offers)
-        if not deep and all(part.claim == "exact" or (part.claim and len(parts) == 1) for part in parts):
+        if not deep and all(part.claim for part in parts):
             return _plan(parts, "claim")
         open_to_all = {name: offer for name, offer in offers.items() if not offer.by_claim}
-        rankings = [await self._router.rank(part.text, open_to_all) for part in parts]
+        rankings = [await self._router.rank(part.text, open_to_all, step.until) for part in parts]
         route, picks = "embedding", None
-        if deep or len(parts) > 1 or not rankings[0].sure:
+        if deep or _needs_judging(parts, rankings):
             texts, most = [part.text for part in parts], _DEEP_EXPERTS[-1] if deep else 1
             picks = await judge.assign(step, self._settings.roles.judge, texts, earlier, open_to_all, most)
             route = "judge" if picks else "fallback"
@@ -75,9 +76,7 @@ class Planner:
             if picked[:1] == [judge.SAME] and kept and not (part.claim or kept[-1].claim):
                 kept[-1].text += f" {part.text}"
             else:
-                part.branches = _staff(
-                    part, [p for p in picked if p != judge.SAME], ranking.branches, deep=deep
-                )
+                part.branches = _staff(part, [p for p in picked if p != judge.SAME], ranking, deep=deep)
                 kept.append(part)
         alone = len(kept) == len(kept[0].branches) == 1
         return _plan(kept, route, live=alone and not deep and offers[kept[0].branches[0]].streams)
@@ -97,13 +96,20 @@ class Planner:
         return [claimed(text) for text in texts] if len(texts) > 1 else [whole]
 
 
-def _staff(part: _Part, picked: Sequence[str], ranked: Sequence[str], *, deep: bool) -> list[str]:
-    """A claim comes first, then the judge's word, then nearness."""
+def _needs_judging(parts: Sequence[_Part], rankings: Sequence[Ranking]) -> bool:
+    """Two unclaimed parts in a row may really be one, which only a reader can tell."""
+    unsure = any(not (part.claim or ranking.sure) for part, ranking in zip(parts, rankings, strict=True))
+    return unsure or any(not (a.claim or b.claim) for a, b in pairwise(parts))
+
+
+def _staff(part: _Part, picked: Sequence[str], ranking: Ranking, *, deep: bool) -> list[str]:
+    """A claim comes first, then a clear lead by embedding, which a small judge seldom betters."""
     claimed = [part.claimed_by] if part.claimed_by else []
+    clear = ranking.branches[:1] if ranking.sure else []
     if not deep:
-        return [*claimed, *picked, *ranked][:1]
-    branches = list(dict.fromkeys([*claimed, *picked]))
-    for name in filter(is_expert, ranked):
+        return [*claimed, *clear, *picked, *ranking.branches][:1]
+    branches = list(dict.fromkeys([*claimed, *picked, *(clear if ranking.special else ())]))
+    for name in filter(is_expert, ranking.branches):
         if name not in branches and sum(map(is_expert, branches)) < _DEEP_EXPERTS[0]:
             branches.append(name)
     return branches
