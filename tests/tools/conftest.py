@@ -14,6 +14,7 @@ class Shop:
             "command": self.command,
             "allow": ["stock_level", "place_order", "environment"],
             "read_only": ["stock_level"],
+            "examples": ["Look up the warehouse stock level of bolts", "Place an order for 5 of a product"],
         }
 
     @property

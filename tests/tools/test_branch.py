@@ -30,10 +30,7 @@ async def start(moot, **servers):
     """Returns a function that stops the branch."""
     moot.config["tools"] = {"servers": servers}
     await moot.start()
-    stop = await moot.start("tools")
-    if "shop" in servers:
-        await eventually(lambda: offers(moot, "shop ("))
-    return stop
+    return await moot.start("tools")
 
 
 async def offers(moot, text):
@@ -91,8 +88,9 @@ async def test_a_server_that_exits_during_a_call_fails_the_branch_and_the_next_c
 
 async def test_only_allowed_tools_are_called_and_only_with_the_users_values(moot, model, shop):
     order = "Place an order for a quantity of 5 of the product bolts"
-    await start(moot, shop=shop.settings | {"examples": ["Look up the stock level of hexagonal bolts"]})
     refused = [
+        (f"Don't {order}", "shop.place_order", {"product": "bolts", "quantity": 5}, "No tool fits"),
+        (f"Did you {order}?", "shop.place_order", {"product": "bolts", "quantity": 5}, "No tool fits"),
         ("Delete the warehouse stock level records", "shop.wipe_warehouse", {}, "No tool fits"),
         ("Look up the warehouse stock level", "none", {}, "No tool fits"),
         ("Look up the warehouse stock level", "shop.stock_level", {"product": "nuts"}, "needs product"),
@@ -105,6 +103,7 @@ async def test_only_allowed_tools_are_called_and_only_with_the_users_values(moot
         (order, "shop.place_order", {"product": "bolts", "quantity": 50}, "needs product, quantity"),
         (f"{order} in 3 days", "shop.place_order", {"product": "bolts", "quantity": 5}, "no place for 3"),
     ]
+    await start(moot, shop=shop.settings | {"examples": [question for question, *_ in refused]})
     for question, tool, arguments, reason in refused:
         point(model, tool, **arguments)
         assert reason in finding(await moot.ask(question))["failure"]["message"]
@@ -136,6 +135,7 @@ async def test_a_redelivered_task_does_not_repeat_a_call_that_changes_something(
 
 async def test_two_hundred_tools_do_not_swell_the_prompt(moot, model, shop):
     await start(moot, shop=shop.settings | {"allow": ["*"], "env": {"TOPICS": TOPICS}})
+    await eventually(lambda: offers(moot, "shop ("))
     point(model, "shop.archive_podcasts")
     scripted = model.script["expert"]
     model.script["expert"] = lambda call: (

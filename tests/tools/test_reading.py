@@ -70,6 +70,7 @@ EXACT = {
     'Is this valid JSON? {"a": 1,}': "No",
     'What is the city in {"home": {"city": "Oslo"}}?': '"Oslo"',
     'Does {"a": 1} match the schema {"required": ["b"]}?': "No",
+    "Count the words: one fish two fish": "4",
     "Write 1994 in Roman numerals": "MCMXCIV",
     "What number is MCMLXXXIV?": "1984",
 }
@@ -79,6 +80,7 @@ WITH_CONTEXT = {
     "The film ends at 9 pm and lasts 2 hours. When does it start?": "7:00 PM",
     "I scored 78, 85, 91, 66 and 80 on my five tests. What is the average?": "80",
     "How many r's are in strawberry?": "3",
+    "My visa was issued on 14 May 2019 and is valid for 10 years. When does it expire?": "2029-05-14",
 }
 NOT_CLAIMED = [
     "Why does the US use miles instead of kilometres?",
@@ -96,6 +98,12 @@ NOT_CLAIMED = [
     'What is the text of the MD5 "5d41402abc4b2a76b9719d911017c592"?',
     "How many characters are in Hamlet?",
     "What does XL mean?",
+    "What are the chances I die at 40?",
+    "What year did Louis XIV die?",
+    "What was the average temperature in 2019 and 2020?",
+    "What movies came out 30 days after 1 May 2020?",
+    'How many words are in "War and Peace"?',
+    "Where can I buy a 5 kg dumbbell marked in pounds?",
     "What does 3, 2, 1 mean?",
     "Why is 192.168.0.0/16 private?",
     "Is 6.5% a good mortgage rate for 30 years?",

@@ -11,6 +11,7 @@ from moot_runtime.settings.tools import BUILT_IN
 from moot_runtime.step import Step
 from moot_services.tools import arguments, confined, pointing, wording
 from moot_services.tools.catalog import Tool, ToolFailed, ToolReply
+from moot_services.tools.consent import may_act
 from moot_services.tools.markdown import code
 from moot_services.tools.reading.leftover import asks_several_things
 from moot_services.tools.reading.mentions import Mentions, mentions
@@ -83,11 +84,18 @@ class Answerer:
             return {}
         own = await self.toolbox.own_tools() if with_own and said.has_values else []
         usable = [tool for tool in own if arguments.form(tool, said, {})] + self.toolbox.outside_tools()
-        return {tool.label: tool for tool in await self.shortlist.nearest(said.question, usable)}
+        return {
+            tool.label: tool
+            for tool in await self.shortlist.nearest(said.question, usable)
+            if not self._changes(tool) or may_act(tool, said.wording)
+        }
+
+    def _changes(self, tool: Tool) -> bool:
+        return self.toolbox.connections[tool.server].server.may_change(tool.name)
 
     async def _use(self, job: _Job, tool: Tool, said: Mentions) -> Result:
         connection = self.toolbox.connections[tool.server]
-        changes = connection.server.may_change(tool.name)
+        changes = self._changes(tool)
         try:
             filled = await self._arguments(job, tool, said, changes=changes)
         except ValueError as error:

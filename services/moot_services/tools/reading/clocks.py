@@ -106,6 +106,7 @@ def _unix(sheet: Sheet) -> Call | None:
     if dates or clocks or not (stamp := sheet.take(r"(?<![\w.,-])(?:(\d{10})000|\d{1,11})\b")):
         return None
     sheet.notes += ["The timestamp is read as milliseconds."] * bool(stamp[1])
+    sheet.bare = len(stamp[0]) < 8
     # "The Unix timestamp of 2020" asks the other way round.
     return (
         Call("from_unix_time", {"timestamp": int(stamp[1] or stamp[0]), **zone})

@@ -110,6 +110,7 @@ def _shift(sheet: Sheet) -> Call | None:
 
 
 def _difference(sheet: Sheet) -> Call | None:
+    sheet.text = compiled(r"\bhow many nights\b").sub("how many days", sheet.text)
     dates = take_dates(sheet)
     inclusive = sheet.take(
         r"\binclusive(?:ly)?\b|\b(?:including|counting) both(?: (?:the )?(?:days|dates|ends))?"

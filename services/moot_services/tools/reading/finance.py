@@ -138,7 +138,7 @@ READERS = (
     ),
     Reader(
         r"\b(?:interest|compound\w*|invest\w*|sav(?:e|ings?)|deposit\w*|(?:present|future) value|grows?|"
-        r"become|worth)\b",
+        r"become|worth|end up|bank)\b",
         _savings,
         _WORDS + "compound compounded compounding compounds invest invested investing investment put deposit "
         "deposited save savings account earn earns earned earning paying pays grow grows worth balance "

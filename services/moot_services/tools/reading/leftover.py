@@ -20,12 +20,12 @@ _OTHER_AIM = (
     r"significan\w+|special|celebrat\w+|opinion|recommend\w*|suggest\w*|advice|tips|poem|story|essay|joke|"
     r"haiku|song|lyrics|summar\w+|compare|versus|vs|better|best|worse|safe|secure|healthy|normal|enough|good|"
     r"bad|python|javascript|java|sql|excel|bash|linux|php|golang|rust|function|formula|script|program|steps|"
-    r"prove|derive|define|definition|example|weather)\b"
+    r"prove|derive|define|definition|example|weather|where|buy|sells?|costs?)\b"
 )
 _QUALIFYING = (
     r"\b(?:not|no|never|nor|or|except|exclud\w+|without|unless|third|quarter|each|every|per|squared?|cubed?|"
     r"root|sum|more|less|fewer|than|difference|remain\w*|left|revers\w+|backwards?|upper\w*|lower\w*|"
-    r"capital\w*|unique|distinct|different|round\w*|nearest|only|percent\w*|odd|even|instead|t)\b"
+    r"capital\w*|unique|distinct|different|round\w*|nearest|only|percent\w*|odd|even|instead|off|t)\b"
 )
 _ARITHMETIC = (
     r"\b(?:twice|double[ds]?|triple[ds]?|half(?! marathon)|halve[ds]?|plus|minus|add(?:ed|ing)?|subtract\w*|"
@@ -33,13 +33,14 @@ _ARITHMETIC = (
 )
 _FIGURES = rf"[^\w\s{CUT}.,;:!?'\"()\[\]{{}}=~→–—-]|\d"
 _ASKS = (
-    r"\W*(?:(?:and|also|then|so|but|please|now)\W+)*(?:what|whats|which|how|when|where|is|are|was|were|"
-    r"do|does|did|"
-    r"can|could|should|will|would|tell|give|show|list|name|write|find|make|create|send|draw|say|"
-    r"calculate|convert)\b"
+    r"\W*(?:is|are|was|were|do|does|did|can|could|should|will|would)\b"
+    r"|\W*(?:(?:and|also|then|so|but|please|now)\W+)*"
+    r"(?:what|whats|which|how|(?:when|where)(?! (?:the|i|we|it|my|you|they)\b)|(?:can|could|would) you"
+    r"|tell|give|show|list|name|write|find|make|create|send|draw|say|calculate|convert)\b"
 )
 _STATES = (
-    r"\W*(?:(?:and|but|so)\W+)?(?:i|im|my|we|our|it|its|he|she|they|the|this|that|for|because|just|asking)\b"
+    r"\W*(?:(?:and|but|so)\W+)?(?:is|i|im|my|we|our|it|its|he|she|they|the|this|that|for|because|just|"
+    r"asking)\b"
 )
 _CLAUSE = r"[^.?!;,\n–—]+?(?:[.?!;,\n–—]+|$|(?= - | (?:and|then|also|but|so) ))"
 
@@ -64,7 +65,9 @@ def fit(sheet: Sheet, words: str) -> Fit | None:
     asking = [clause for clause in clauses if compiled(_ASKS).match(clause) or "?" in clause] or clauses
     # "I run 5 km every day" only sets the scene; the same word in the request would change it.
     beside = " ".join(word for clause in asking for word in _words(clause) if word not in known)
-    if method or off_topic(beside) or compiled(_ARITHMETIC).search(" ".join(strange)):
+    # "What films came out …" asks for films.
+    sought = set(compiled(r"\b(?:what|which) (?!should)([a-z]+)").findall(" ".join(asking).lower())) - known
+    if method or sought or off_topic(beside) or compiled(_ARITHMETIC).search(" ".join(strange)):
         return None
     return None if _asks_more(clauses, known) else "context"
 

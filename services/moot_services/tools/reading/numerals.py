@@ -3,7 +3,7 @@
 import re
 
 from moot_services.tools.reading.numbers import WHOLE, whole
-from moot_services.tools.reading.sheet import Call, Reader, Sheet
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
 
 _NAMED = r"\broman (?:numerals?|numbers?|notation)\b|\b(?:in|to|into|from) roman\b(?=\W*$| to\b)"
 _NUMERAL = r"\b(?-i:(?!I\b)[MDCLXVI]+\b(?!')|(?<= )[mdclxvi]{3,}(?=\W*$| in\b))"
@@ -24,6 +24,8 @@ def _roman(sheet: Sheet) -> Call | None:
         # XL, DC, CLI and CIVIL are not numerals unless the question says so.
         asked = sheet.has(_AS_NUMBER)
         if len(numeral) < (3 if asked else 4) or not _STANDARD.fullmatch(numeral):
+            return None
+        if sheet.has(rf"\b(?:did|was)\b.* (?-i:[A-Z][a-z]+) {CUT}"):  # "What year did Louis XIV die?"
             return None
         sheet.guessed = sheet.bare = not asked
     return Call("from_roman", {"numeral": numeral})

@@ -215,7 +215,7 @@ READERS = tuple(
             "coin coins flip flips flipped flipping toss tosses tossed tossing land landing",
         ),
         (
-            r"dice|die|\d*d\d+|roll(?:ing)?",
+            r"dice|(?:a|the|one|1|fair|sided|single) die|\d*d\d+|roll(?:ing)?",
             _dice,
             "dice die roll rolls rolled rolling throw throws thrown throwing sum sums total totals add "
             "adds adding "

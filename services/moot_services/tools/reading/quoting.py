@@ -14,7 +14,8 @@ _QUOTED = re.compile(
 )
 _MOST_QUOTES = 8
 _POINTS_AHEAD = (
-    r"\b(?:this|these|following|below|of|in|from|for|text|string|sentence|json|64)\W*$|\b(?:this|following)\b"
+    r"^(?:count|hash|encode|decode|extract)\b|\b(?:this|these|following|below|of|in|from|for|text|"
+    r"string|sentence|json|64)\W*$|\b(?:this|following)\b"
 )
 _FURTHER_REQUEST = (
     r"[.?!,;]\s.*\?$|^(?:what|why|how|is|are|does|can)\b.*\?$|\b(?:and|then|also),? (?:then|what|tell|"

@@ -28,6 +28,8 @@ def _statistics(sheet: Sheet) -> Call | None:
     ranks += sheet.take_named(_QUARTILES)
     if sheet.has(r"\b(?:does|do|did)\b.*\bmean\b|\b(?:speed|velocity|rate|moving|between|from \d+ to)\b"):
         return None
+    if sheet.has(r"\b(?:in|for|during) (?:19|20)\d\d\b|\b(?:mode|range) of (?:an? |[a-z]+ (?:on|in|for) )"):
+        return None
     numbers, measures = take_list(sheet), sheet.take_named(_MEASURES)
     sheet.take(rf"\b{len(numbers)} (?=[a-z]+)")
     if not numbers or len(ranks) + bool(measures) != 1 or measures == ["sum"]:

@@ -119,13 +119,14 @@ def _counts(sheet: Sheet) -> Call | None:
     named = sheet.has(r"\b(?:string|word|text|sentence|phrase)\b")
     measured = sheet.has(r"\blength\b")
     units = sheet.take_named(_UNITS) or ["characters"] * bool(named and sheet.has(r"\bhow long\b"))
+    given = bool(sheet.quotes or sheet.has(r"\bthe (?:word|string|name) "))
     text = _subject(sheet, r"\b(?:in|does)")
-    if not units or text is None or (sheet.guessed and not sheet.quotes and not _spelling(units, text)):
+    if not units or text is None or not (given or _spelling(units, text)):
         return None
     # 'How many words are in "War and Peace"?' is about the book.
     if not named and text[:1].isupper() and not _spelling(units, text) and _is_title(text):
         sheet.guessed = True
-        if measured:
+        if measured or "lines" in units or set(text.split()) & set(_MINOR):
             return None
     units = ["non-space_characters" if spaceless and unit == "characters" else unit for unit in units]
     return Call("count_text", {"text": text, "units": units})
@@ -144,7 +145,7 @@ def _matches(sheet: Sheet) -> Call | None:
     pattern = sheet.take_quote(
         r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching)\W{1,3}r?"
     )
-    lead = r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)):? "
+    lead = r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching):? "
     if pattern is None and (
         bare := sheet.take(rf"{lead}(?:/(\S+)/g?|(\S*[\\\[+*{{]\S*?))(?:,?(?=\s)|(?P<end>[?.]?)$)")
     ):

@@ -95,6 +95,8 @@ def _conversion(sheet: Sheet) -> Call | None:
     )
     sheet.text = compiled(height).sub(r"\1 feet \2 inches", sheet.text)
     rounding = take_decimals(sheet)
+    if sheet.has(r"\bhow long\b.*\btakes?\b"):
+        return None
     if not (source := _source(sheet)):
         return None
     wanted = _after(sheet, _WANTED) or _after(sheet, r"\bthe (?=\S+ (?:equivalent|value)\b)")
