@@ -1,5 +1,8 @@
 """Which nodes a question passes through, and what it costs."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.support.deployment import eventually
@@ -218,3 +221,24 @@ async def test_a_failing_judge_does_not_lose_the_answer(moot, model, role, answe
     assert (state["final_answer"], state["critique"]["verdict"]) == (answer, "unchecked")
     assert len(model.of(role)) == 3
     assert any("overloaded" in note for note in state["notes"])
+
+
+async def test_a_setting_stated_once_holds_for_every_part(moot):
+    await moot.start(plus=["math"])
+    state = await moot.ask("In binary, what is 1 + 1? What is 10 + 11?")
+    assert "101" in state["final_answer"]
+    assert "21" not in state["final_answer"]
+
+
+async def test_the_branch_in_the_docs_works(moot):
+    page = (Path(__file__).parents[2] / "docs" / "pipeline.md").read_text()
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], example)
+    await moot.start()
+    await moot.start_own(example["build"]("reverse", None))
+
+    async def listed():
+        return "reverse" in await moot.host.roster.offers()
+
+    await eventually(listed)
+    assert (await moot.ask("Please say this backwards: stressed"))["final_answer"] == "desserts"

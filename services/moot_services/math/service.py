@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Confidence, Turn
-from moot_runtime.models.seam import query_of, user
+from moot_runtime.models.seam import last_question, query_of, user
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.step import Step
 from moot_services.math.pool import OverLimit, Pool
@@ -32,7 +32,7 @@ SLOTS = 256
 
 def _before(question: str, turns: Sequence[Turn]) -> list[Turn]:
     """What a follow-up may refer to. For a later part of a message, that is the message's own start."""
-    last = max((i for i, turn in enumerate(turns) if turn.role == "user"), default=0)
+    last = last_question(turns)
     start, found, _ = query_of(turns).partition(question)
     if not found:
         return []

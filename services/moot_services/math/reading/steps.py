@@ -24,6 +24,9 @@ def read_steps(tokens: list[Token], text: str, earlier: Sequence[Term]) -> list[
     currencies = {part.text for step in steps for part in walk(step) if part.op == "money"}
     if len(currencies) > 1 or not all(map(_well_written, steps)) or _exclaims(tokens, steps[-1]):
         return None
+    # After "In binary, what is 1 + 1?" there is no telling which base "What is 10 + 11?" is in.
+    if any(uses(a, "in_base") and not uses(b, "in_base", "from_base", "it") for a, b in pairwise(steps)):
+        return None
     every = [*earlier, *steps]
     new = range(len(earlier), len(every))
     return steps if all(_stands(every[:i], every[i], every[i + 1 :], text) for i in new) else None
