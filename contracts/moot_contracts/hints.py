@@ -16,7 +16,7 @@ class Chunk(Value):
     version: Literal[1] = 1
     channel: Channel
     writer: str = Field(description="The subject that the finished text will be stored on")
-    attempt: int
+    attempt: int = Field(description="Differs each time that the work is begun")
     offset: int = Field(description="Code points of this attempt's text that came before")
     text: str
 

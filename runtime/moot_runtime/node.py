@@ -16,8 +16,9 @@ from moot_runtime.step import Step
 
 M = TypeVar("M", bound=Message)
 
-Claim = Literal["exact", "likely"]
-"""`exact`: code can answer the whole text. `likely`: the branch suits it, and may yet decline."""
+Claim = Literal["exact", "partial", "likely"]
+"""Strongest first. `exact`: code can answer the whole text. `partial`: it has read a task, but other words
+remain. `likely`: the text is of the branch's kind. After either of those the branch may yet decline."""
 
 Claimant = Callable[[str, Sequence[Turn]], Claim | None]
 """A branch's cheap test of a question, given the turns before it. The planner runs it in a thread."""

@@ -26,13 +26,12 @@ class Step:
         log: RunLog,
         models: Models,
         *,
-        attempt: int,
+        delivery: int,
         until: float,
         will_retry: bool = False,
     ) -> None:
         self.log = log
-        self.attempt = attempt
-        """Above 1, the message was delivered before, and work on it may have begun."""
+        self._delivery = delivery
         self.until = until
         self.usage = Usage()
         self.notes: list[str] = []
@@ -104,7 +103,7 @@ class Step:
         async def listen(kind: Channel, text: str) -> None:
             channel = show if kind == "content" else kind
             chunk = Chunk(
-                channel=channel, writer=writer, attempt=self.attempt, offset=offsets[channel], text=text
+                channel=channel, writer=writer, attempt=self._delivery, offset=offsets[channel], text=text
             )
             offsets[channel] += len(text)
             await self.log.hint(message.run.id, chunk)

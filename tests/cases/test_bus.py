@@ -337,3 +337,18 @@ async def test_a_stopping_gateway_tells_its_streams_where_the_run_is(moot, model
     assert run_id in events[-1]["error"]["message"]
     await moot.start("gateway")
     assert (await moot.ended(run_id))["final_answer"] == STORY
+
+
+async def test_a_stream_handed_to_a_later_worker_is_not_spliced(moot, model):
+    """The server counts this redelivery as a first one, so its count cannot tell the attempts apart."""
+    model.script["expert"] = lambda _: Say("aa bb cc", stall_after=1) if len(model.calls) == 1 else "xx yy zz"
+    await moot.start(minus=EXPERTS)
+    stop = await moot.start("expert.general")
+    events = []
+    async with moot.chat_stream("Hello") as response:
+        async for event in chunks(response):
+            events.append(event)
+            if text_of([event]) == "aa":
+                await stop()
+                await moot.start("expert.general")
+    assert (text_of(events), events[-1]["error"]["code"]) == ("aa", "stream_interrupted")

@@ -139,7 +139,7 @@ def test_a_question_that_is_wholly_a_tool_call_is_exact(question, expected):
 
 @pytest.mark.parametrize(("question", "expected"), WITH_CONTEXT.items())
 def test_words_that_code_cannot_account_for_make_it_only_likely(question, expected):
-    assert claim(question, []) == "likely"
+    assert claim(question, []) == "partial"
     assert result(question).startswith(expected)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import nats.errors
+from nats.aio.msg import Msg
 from opentelemetry.trace import SpanKind
 
 from moot_contracts import subjects
@@ -48,14 +49,18 @@ class _Retry(Exception):
 
 
 class Job:
-    def __init__(self, service: str, node: Node[Any], shop: Workshop, record: Record, attempt: int) -> None:
+    def __init__(self, service: str, node: Node[Any], shop: Workshop, delivery: Msg) -> None:
+        meta = delivery.metadata
         self._service = service
         self._node = node
         self._shop = shop
         self._log = shop.log
-        self._record = record
-        self._attempt = attempt
-        self._run_id, _ = subjects.locate(record.subject)
+        self._record = Record(delivery.subject, meta.sequence.stream, delivery.data, delivery.headers or {})
+        # After a worker has gone, nats-server 2.9 may send a message again and count it as the first time.
+        # So the count only bounds retries: it never shows that work has not been done.
+        self._attempt = meta.num_delivered
+        self._delivery = meta.sequence.consumer
+        self._run_id, _ = subjects.locate(delivery.subject)
 
     async def run(self) -> float | None:
         """Returns the seconds until the message should come again, or None when it is dealt with."""
@@ -101,7 +106,7 @@ class Job:
         return await self._log.records.last(flow.terminal(self._run_id)) is not None
 
     async def _stored_outcome(self, message: Message) -> Message | None:
-        subject = flow.outcome(message) if self._attempt > 1 and not self._node.due else None
+        subject = flow.outcome(message)
         entry = await self._log.read(subject) if subject else None
         return entry.message if entry else None
 
@@ -112,7 +117,7 @@ class Job:
             message,
             self._log,
             self._shop.models,
-            attempt=self._attempt,
+            delivery=self._delivery,
             until=self._until(message, start),
             will_retry=self._attempt < self._shop.delivery.attempts,
         )

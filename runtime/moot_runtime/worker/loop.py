@@ -14,7 +14,6 @@ from nats.js import api
 from moot_contracts import subjects
 from moot_contracts.messages import Ended
 from moot_runtime import flow
-from moot_runtime.log.stream import Record
 from moot_runtime.node import Node
 from moot_runtime.worker.job import Job, Workshop
 from moot_runtime.worker.puller import Puller
@@ -57,10 +56,8 @@ class Worker:
             beating.cancel()
 
     async def _settle(self, delivery: Msg) -> None:
-        meta = delivery.metadata
-        record = Record(delivery.subject, meta.sequence.stream, delivery.data, delivery.headers or {})
         try:
-            delay = await Job(self._service, self._node, self._shop, record, meta.num_delivered).run()
+            delay = await Job(self._service, self._node, self._shop, delivery).run()
         except asyncio.CancelledError:
             await _reply(delivery, delay=0)
             raise

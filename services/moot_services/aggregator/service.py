@@ -30,9 +30,6 @@ async def on_result(threshold: float, result: Result, step: Step) -> Joined | No
 
 
 async def on_closing_time(threshold: float, planned: Planned, step: Step) -> Joined:
-    # Returned rather than dropped, so that what follows from it is written even after a crash.
-    if joined := await step.log.get(Joined, planned.run.id):
-        return joined
     return await _join(threshold, planned, await _arrived(planned, step), step)
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import get_args
 
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Asked, Planned
@@ -85,11 +86,10 @@ class Planner:
         """The question's parts, each with the branch whose recogniser claims it."""
 
         def claimed(text: str) -> _Part:
-            best = _Part(text)
-            for name, claimant in self._claimants.items():
-                if name in offers and best.claim != "exact" and (claim := claimant(text, earlier)):
-                    best = _Part(text, name, claim, [name]) if claim == "exact" or not best.claim else best
-            return best
+            claims = {name: claim(text, earlier) for name, claim in self._claimants.items() if name in offers}
+            strongest = ((n, kind) for kind in get_args(Claim) for n in claims if claims[n] == kind)
+            name, kind = next(strongest, (None, None))
+            return _Part(text, name, kind, [name] if name else [])
 
         whole = claimed(question)
         texts = [question] if whole.claim == "exact" else split(question)

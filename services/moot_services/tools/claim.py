@@ -11,4 +11,4 @@ def claim(question: str, earlier: Sequence[Turn]) -> Claim | None:
     readings = read(question)
     if not readings:
         return None
-    return "exact" if readings[0].exact else "likely"
+    return "exact" if readings[0].exact else "partial"
