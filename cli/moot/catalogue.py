@@ -26,7 +26,9 @@ def check(settings: Settings, name: str) -> None:
 
 def build(host: Host, wanted: Sequence[str], embedder: Embedder) -> list[Service]:
     """Imports only the services that are wanted."""
-    resources = Resources(host.settings, embedder, host.roster, _claimants)
+    resources = Resources(
+        host.settings, embedder, host.roster, _claimants, host.calls, host.models, host.connection
+    )
     services = []
     for name in wanted:
         if name == GATEWAY:

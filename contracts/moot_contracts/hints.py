@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from moot_contracts.values import ServiceName, Value
+from moot_contracts.values import ServiceName, Token, Turn, Value
 
 CHUNK_STAGE = "chunk"
 Channel = Literal["content", "reasoning"]
@@ -28,6 +28,23 @@ class Offer(Value):
     examples: tuple[str, ...] = ()
     streams: bool = Field(default=False, description="Asked alone, its text needs no checking")
     by_claim: bool = Field(default=False, description="It takes only what its own recogniser claims")
+    bids: bool = Field(default=False, description="It holds knowledge, so the planner sends it an Enquiry")
+
+
+class Enquiry(Value):
+    """Does a branch hold anything, for this owner, that bears on the question?"""
+
+    version: Literal[1] = 1
+    owner: Token
+    question: str
+    earlier: tuple[Turn, ...] = Field(default=(), description="The last few turns, cut short")
+
+
+class Bid(Value):
+    """The reply to an Enquiry."""
+
+    version: Literal[1] = 1
+    strength: float = Field(default=0, ge=0, le=1, description="0 for nothing; from 0.5, a close match")
 
 
 class Presence(Value):

@@ -3,7 +3,7 @@
 import time
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from moot_contracts import subjects
 from moot_contracts.values import (
@@ -21,6 +21,8 @@ from moot_contracts.values import (
     Run,
     Section,
     ServiceName,
+    Source,
+    Token,
     Value,
     Visit,
 )
@@ -107,6 +109,19 @@ class Began(Message):
         return self.task
 
 
+class Researched(Message):
+    """A round of research, counted from 1, is done. A later worker goes on from it."""
+
+    stage = "researched"
+
+    task: Token
+    detail: dict[str, JsonValue] = Field(description="All that is known so far")
+
+    @property
+    def name(self) -> str:
+        return self.task
+
+
 class Result(Message):
     """A branch finished, or gave up."""
 
@@ -171,11 +186,13 @@ class Ended(Message):
     finish: Finish = "stop"
     confidence: Probability | None = None
     critique: Critique | None = None
+    sources: tuple[Source, ...] = Field(default=(), description="What the answer cites, from [1] on")
     missing: tuple[str, ...] = Field(default=(), description="Services that the answer lacks")
     failure: Failure | None = None
     erased: bool = Field(default=False, description="A tombstone: nothing else of the run is kept")
 
 
 STAGES: dict[str, type[Message]] = {
-    kind.stage: kind for kind in (Asked, Planned, Task, Began, Result, Joined, Think, Merge, Drafted, Ended)
+    kind.stage: kind
+    for kind in (Asked, Planned, Task, Began, Researched, Result, Joined, Think, Merge, Drafted, Ended)
 }

@@ -9,6 +9,9 @@ LIVE = "moot.live.v1"
 ROSTER = "moot.roster.v1.present"
 ROLL_CALL = "moot.roster.v1.call"
 
+CALL = "moot.call.v1"
+"""Requests on core NATS, as `<service>.<name>`, to which one replica replies."""
+
 UNNAMED = "_"
 
 

@@ -96,6 +96,7 @@ class Assignment(Value):
     id: Token
     branch: ServiceName
     part: int = Field(default=0, description="Index into the plan's parts")
+    after: Token | None = Field(default=None, description="Stands by: begun only if that one gives no answer")
 
 
 class Plan(Value):
@@ -103,8 +104,21 @@ class Plan(Value):
         default=(), description="The question's separate parts; empty when it is taken whole"
     )
     assignments: tuple[Assignment, ...] = Field(min_length=1)
-    route: str = Field(description="What chose it: direct, claim, embedding, judge or fallback")
-    live: bool = Field(default=False, description="The only branch streams straight to the user")
+    route: str = Field(
+        description="What chose it: direct, research, claim, bid, embedding, judge or fallback"
+    )
+    live: bool = Field(default=False, description="The last branch, and no other, streams to the user")
+
+
+class Source(Value):
+    """Something that was really retrieved, and that a text may cite by number."""
+
+    kind: str = Field(description="web, document or fact")
+    title: str = Field(description="Of the page or document; for a fact, the fact")
+    url: str | None = None
+    file: str | None = Field(default=None, description="The name that the user's source is listed under")
+    page: int | None = None
+    text: str = Field(default="", description="The passage that is relied on")
 
 
 class Finding(Value):
@@ -120,6 +134,11 @@ class Finding(Value):
     caveat: str | None = Field(default=None, description="A limit that the user must be told of")
     failure: Failure | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict, description="The branch's own record")
+    sources: tuple[Source, ...] = Field(
+        default=(),
+        description="What `text` cites as [1] and so on. In Evidence, numbers run on across findings.",
+    )
+    raw: bool = Field(default=False, description="Material for an answer, which the merger has yet to write")
 
 
 class Thought(Value):

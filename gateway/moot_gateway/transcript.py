@@ -52,7 +52,8 @@ class Reasoning:
 
     def tell(self, message: Message) -> str:
         # An answer that streams straight through needs no commentary before it.
-        self._quiet = self._quiet or (isinstance(message, Planned) and message.plan.live)
+        if isinstance(message, Planned):
+            self._quiet = message.plan.live and len(message.plan.assignments) == 1
         if isinstance(message, Joined):
             self._done |= self._waiting.keys()
         self._done.add(message.subject)
@@ -78,7 +79,7 @@ def progress(message: Message) -> str | None:
     """What a stored message means, in a few words."""
     match message:
         case Planned(plan=plan):
-            return f"Asking {', '.join(dict.fromkeys(assignment.branch for assignment in plan.assignments))}"
+            return f"Asking {', '.join(dict.fromkeys(a.branch for a in plan.assignments if not a.after))}"
         case Result(finding=finding):
             return f"{finding.assignment.branch} {finding.status}"
         case Think():

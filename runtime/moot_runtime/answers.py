@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from moot_contracts.messages import Drafted, Ended, Joined, Merge, Message, Planned, Result
-from moot_contracts.values import Critique, Evidence, Failure, Finding, Plan, Run, Section, Thought
+from moot_contracts.values import Critique, Evidence, Failure, Finding, Plan, Run, Section, Source, Thought
+from moot_runtime import citations, markup
 from moot_runtime.errors import OutOfTime
 
 _OUT_OF_TIME = OutOfTime().failure
@@ -14,12 +15,24 @@ def parts(plan: Plan) -> range:
 
 
 def gather(plan: Plan, results: Iterable[Result]) -> tuple[Finding, ...]:
-    """A finding for every assignment, in the plan's order, whatever order the results came in."""
+    """A finding for every assignment that was called on, in the plan's order, with one run of citations."""
     arrived = {result.name: result.finding for result in results}
-    return tuple(
-        arrived.get(assignment.id) or Finding(assignment=assignment, status="missing", failure=_OUT_OF_TIME)
-        for assignment in plan.assignments
-    )
+    passed = {None} | {name for name, finding in arrived.items() if finding.status != "answered"}
+    findings, count = [], 0
+    for assignment in (each for each in plan.assignments if each.after in passed):
+        missing = Finding(assignment=assignment, status="missing", failure=_OUT_OF_TIME)
+        finding = arrived.get(assignment.id, missing)
+        if finding.sources:
+            text = citations.shifted(finding.text, count, len(finding.sources))
+            finding, count = finding.model_copy(update={"text": text}), count + len(finding.sources)
+        findings.append(finding)
+    return tuple(findings)
+
+
+def sources(evidence: Evidence, part: int | None = None) -> dict[int, Source]:
+    """What the findings cite, or those of one part, by number."""
+    every = [(finding.assignment.part, source) for finding in evidence.findings for source in finding.sources]
+    return {number: source for number, (of, source) in enumerate(every, 1) if part in (None, of)}
 
 
 def answered(evidence: Evidence, part: int) -> list[Finding]:
@@ -35,8 +48,13 @@ def candidates(evidence: Evidence, part: int) -> list[Finding | Thought]:
     return sorted(texts, key=lambda t: (t.finish != "stop", -t.confidence.value if t.confidence else 0))
 
 
+def needs_writing(evidence: Evidence, part: int) -> bool:
+    found = candidates(evidence, part)
+    return len(found) > 1 or any(isinstance(each, Finding) and each.raw for each in found)
+
+
 def needs_merger(evidence: Evidence) -> bool:
-    return any(len(candidates(evidence, part)) > 1 for part in parts(evidence.plan))
+    return any(needs_writing(evidence, part) for part in parts(evidence.plan))
 
 
 def best_section(evidence: Evidence, part: int) -> Section | None:
@@ -66,16 +84,19 @@ def conclude(
     remarks = [
         *dict.fromkeys(f.caveat for f in evidence.findings if f.caveat and not exact),
         *(["The answer was cut short at the deadline."] if "deadline" in finishes else []),
-        *(f"The critic still objects: {objection.reason}" for objection in critique.objections),
+        *(f"The critic still objects: {markup.escaped(o.reason)}" for o in critique.objections),
         *(f"Missing: {name} ({failure.message.rstrip('.')})." for name, failure in lacking.items()),
     ]
+    bibliography = citations.Bibliography(list(sources(evidence).values()))
+    body = _body(evidence.plan, [_cited(evidence, section, bibliography) for section in sections])
     return Ended(
         run=run,
         status="partial" if lacking or "deadline" in finishes else "completed",
-        answer="\n\n".join([*_body(evidence.plan, sections), *(f"[{remark}]" for remark in remarks)]),
+        answer="\n\n".join([*body, *filter(None, [bibliography.listed()]), *(f"[{r}]" for r in remarks)]),
         finish="deadline" if "deadline" in finishes else "length" if "length" in finishes else "stop",
         confidence=_confidence(evidence, critique),
         critique=critique,
+        sources=bibliography.sources,
         missing=tuple(lacking),
     )
 
@@ -116,6 +137,13 @@ def _failed(run: Run, lacking: dict[str, Failure]) -> Ended:
     message = "; ".join(f"{', '.join(names)}: {cause.message}" for cause, names in names_by_cause.items())
     failure = Failure(code=causes[0].code, message=message or causes[0].message)
     return Ended(run=run, status="failed", missing=tuple(lacking), failure=failure)
+
+
+def _cited(evidence: Evidence, section: Section, bibliography: citations.Bibliography) -> Section:
+    """What was written from sources may link to nothing, and cite nothing but them."""
+    if not sources(evidence, section.part) or section.origin == "exact":
+        return section
+    return section.model_copy(update={"text": markup.inert(bibliography.cite(section.text))})
 
 
 def _body(plan: Plan, sections: Sequence[Section]) -> list[str]:

@@ -14,6 +14,13 @@ class MootError(Exception):
     def failure(self) -> Failure:
         return Failure(code=self.code, message=str(self))
 
+    @staticmethod
+    def unexpected(error: Exception) -> "MootError":
+        """Not the error's own text, which may hold anything."""
+        fault = MootError(f"internal error ({type(error).__name__}); the service's log has the details")
+        fault.transient = True
+        return fault
+
 
 class SetupError(MootError):
     """The settings are wrong, or something that Moot needs is not installed."""
@@ -26,6 +33,12 @@ class OutOfTime(MootError):
 
     def __init__(self, message: str = "no answer before the deadline") -> None:
         super().__init__(message)
+
+
+class Unreachable(MootError):
+    """A store, a search engine or another service is down."""
+
+    code = "unreachable"
 
 
 class ModelError(MootError):

@@ -1,6 +1,7 @@
 """The whole path of a run.
 
     Asked → planner → Planned ⇒ Task… → branch → Result… → aggregator → Joined
+    Result → aggregator → Task           for a branch that stood by, when the one before gave no answer
     Joined ⇒ Ended                       when one result is the whole answer, or there is none
     Joined ⇒ Think → thinking → Merge    when confidence is low
     Joined ⇒ Merge → merger → Drafted → critic → Ended, or Merge once more
@@ -17,6 +18,7 @@ from moot_contracts.messages import (
     Merge,
     Message,
     Planned,
+    Researched,
     Result,
     Task,
     Think,
@@ -24,11 +26,13 @@ from moot_contracts.messages import (
 from moot_contracts.subjects import subject
 from moot_runtime import answers
 
+RESEARCH = "research"
+
 
 def follow_ups(message: Message) -> list[Message]:
     match message:
         case Planned():
-            return [*_tasks(message)]
+            return [task for task in tasks(message) if task.assignment.after is None]
         case Joined(run=run, conversation=conversation, evidence=evidence, unsure=unsure):
             if unsure:
                 return [Think(run=run, conversation=conversation, evidence=evidence, unsure=unsure)]
@@ -59,17 +63,24 @@ def outcome(message: Message) -> str | None:
 
 def successors(message: Message) -> list[str]:
     """Every subject that a message can lead to. Following these finds a run with no wildcard read."""
-    if isinstance(message, Joined):
-        # Not by way of follow_ups: another release may have chosen differently for this message.
-        return [subject(message.run.id, stage) for stage in (Think.stage, Merge.stage)]
-    return [*filter(None, [outcome(message)]), *(later.subject for later in follow_ups(message))]
+    run_id, done = message.run.id, [*filter(None, [outcome(message)])]
+    match message:
+        case Planned():
+            return [*done, *(task.subject for task in tasks(message))]
+        case Task(assignment=assignment) if assignment.branch == RESEARCH:
+            return [*done, subject(run_id, Researched.stage, assignment.id, round=1)]
+        case Researched():
+            return [subject(run_id, Researched.stage, message.task, round=message.round + 1)]
+        case Joined():
+            return [subject(run_id, stage) for stage in (Think.stage, Merge.stage)]
+    return done
 
 
 def terminal(run_id: str) -> str:
     return subject(run_id, Ended.stage)
 
 
-def _tasks(planned: Planned) -> list[Task]:
+def tasks(planned: Planned) -> list[Task]:
     plan = planned.plan
     return [
         Task(
@@ -77,7 +88,7 @@ def _tasks(planned: Planned) -> list[Task]:
             conversation=planned.conversation,
             assignment=assignment,
             question=plan.parts[assignment.part] if plan.parts else None,
-            live=plan.live,
+            live=plan.live and assignment is plan.assignments[-1],
             closes_at=planned.closes_at,
         )
         for assignment in plan.assignments

@@ -19,6 +19,7 @@ from moot_contracts import subjects
 from moot_contracts.hints import Presence
 from moot_contracts.messages import Ended
 from moot_runtime import telemetry
+from moot_runtime.calls import Calls
 from moot_runtime.errors import SetupError
 from moot_runtime.log import topology
 from moot_runtime.log.archive import Archive
@@ -46,6 +47,7 @@ class Host:
         self.archive = Archive(self.log, settings.store.retention)
         self.models = Models(settings)
         self.roster = Roster()
+        self.calls = Calls(connection)
         self.grace = settings.delivery.grace
         """How long work in hand may take once the host is told to stop."""
         self._stop_at: float | None = None
@@ -85,6 +87,8 @@ class Host:
         async with AsyncExitStack() as stack:
             for service in services:
                 await stack.enter_async_context(service.lifespan())
+                for responder in service.responders:
+                    await stack.enter_async_context(self.calls.serving(responder))
             self._services += services
             await self._announce(services)
             await self.connection.publish(subjects.ROLL_CALL)

@@ -5,11 +5,15 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from nats.aio.client import Client
+
 from moot_contracts import subjects
-from moot_contracts.hints import Offer
+from moot_contracts.hints import Bid, Enquiry, Offer
 from moot_contracts.messages import Message, Result, Task
 from moot_contracts.values import Turn
+from moot_runtime.calls import Calls, Responder, bids_of
 from moot_runtime.embeddings import Embedder
+from moot_runtime.models.pool import Models
 from moot_runtime.roster import Roster
 from moot_runtime.settings import Settings
 from moot_runtime.step import Step
@@ -56,6 +60,7 @@ class Service:
     """The models that a long-running process should load before it takes work."""
     embeds: bool = False
     """Likewise for the embedding model."""
+    responders: Sequence[Responder[Any, Any]] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,11 @@ class Resources:
     embedder: Embedder
     roster: Roster
     claimants: Callable[[], dict[str, Claimant]]
+    calls: Calls
+    models: Models
+    """For work that belongs to no run. A node calls models through its Step."""
+    connection: Client
+    """Only to be handed to the runtime's stores."""
 
 
 def branch(
@@ -76,6 +86,9 @@ def branch(
     slots: int,
     models: Sequence[str] = (),
     lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext,
+    bid: Callable[[Enquiry], Awaitable[Bid]] | None = None,
 ) -> Service:
-    """A service that the planner can give tasks to."""
-    return Service(name, [Node(Task, handle, slots=slots, name=f"{name}.*")], offer, lifespan, models)
+    """A service that the planner can give tasks to. With `bid`, its offer must say `bids=True`."""
+    nodes = [Node(Task, handle, slots=slots, name=f"{name}.*")]
+    responders = [Responder(bids_of(name), bid)] if bid else []
+    return Service(name, nodes, offer, lifespan, models, responders=responders)

@@ -11,15 +11,17 @@ from faststream.specification import AsyncAPI
 from pydantic import BaseModel
 
 from moot_contracts import subjects
-from moot_contracts.hints import CHUNK_STAGE, Chunk, Presence
+from moot_contracts.hints import CHUNK_STAGE, Bid, Chunk, Enquiry, Presence
 from moot_contracts.messages import STAGES
 from moot_contracts.state import SNAPSHOT_STAGE, IndexPage, Snapshot
 from moot_runtime.log.topology import INDEX_SUBJECT
 
 _PARAMETERS = {
     "run": "The run's ID, which is the correlation ID",
-    "round": "0, or 1 once the critic has sent the draft back",
+    "round": "0; 1 once the critic has sent the draft back; or the round of research",
     "name": "`<branch>.<task ID>` for a task, the task ID for a result, otherwise `_`",
+    "branch": "The branch's name",
+    "reply": "The request's own inbox",
     "owner": "The name that the caller's API key belongs to",
 }
 
@@ -33,6 +35,8 @@ CONTRACTS: dict[str, type[BaseModel]] = {
     _address(SNAPSHOT_STAGE): Snapshot,
     subjects.live(_address(CHUNK_STAGE)): Chunk,
     subjects.ROSTER: Presence,
+    f"{subjects.CALL}.{{branch}}.bid": Enquiry,
+    "_INBOX.{reply}": Bid,
     f"{INDEX_SUBJECT}.{{owner}}": IndexPage,
 }
 

@@ -10,7 +10,7 @@ from opentelemetry import trace
 
 from moot_contracts.hints import Channel, Chunk
 from moot_contracts.messages import Began, Message
-from moot_contracts.values import Conversation, Turn, Usage
+from moot_contracts.values import Conversation, Turn, Usage, Visit
 from moot_runtime import flow, telemetry
 from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong
 from moot_runtime.log.runlog import RunLog
@@ -26,11 +26,14 @@ class Step:
         log: RunLog,
         models: Models,
         *,
+        service: str,
         delivery: int,
         until: float,
         will_retry: bool = False,
     ) -> None:
         self.log = log
+        self._service = service
+        self._since = time.time()
         self._delivery = delivery
         self.until = until
         self.usage = Usage()
@@ -75,6 +78,24 @@ class Step:
         """True once for a task, however often it is delivered: ask before an act that cannot be repeated."""
         mine = Began(run=self._message.run, task=self._message.name, token=secrets.token_hex(8))
         return (await self.log.write(mine)).message == mine
+
+    async def store(self, message: Message, outcome: str = "ok") -> Message:
+        """Writes a message with the tally since the last one, and returns what stands in its place."""
+        visit = Visit(
+            node=self._service,
+            start=self._since,
+            end=time.time(),
+            outcome=outcome,
+            usage=self.usage,
+            notes=tuple(self.notes),
+            traceparent=telemetry.headers().get("traceparent"),
+        )
+        self._since, self.usage, self.notes = visit.end, Usage(), []
+        return (await self.log.write(message.model_copy(update={"visit": visit}))).message
+
+    async def tell(self, line: str) -> None:
+        """Shows progress to whoever is watching."""
+        await self._listener("reasoning")("reasoning", f"{line}\n")
 
     def link(self, messages: Iterable[Message]) -> None:
         """Ties this step's span to those that produced the messages."""

@@ -12,6 +12,7 @@ from moot_contracts.messages import (
     Merge,
     Message,
     Planned,
+    Researched,
     Result,
     Task,
     Think,
@@ -46,6 +47,8 @@ def fold(asked: Asked, turns: Sequence[Turn], messages: Sequence[Message]) -> Ru
         match message:
             case Planned():
                 fields["plan"] = message.plan
+            case Researched():
+                fields["research_result"] = message.detail
             case Result() if not joined:
                 findings += (message.finding,)
             case Joined():
@@ -66,8 +69,7 @@ def fold(asked: Asked, turns: Sequence[Turn], messages: Sequence[Message]) -> Ru
         usage=sum((visit.usage for visit in visits), Usage()),
         notes=tuple(dict.fromkeys(f"{visit.node}: {note}" for visit in visits for note in visit.notes)),
         trace_id=asked.trace_id,
-        **fields,
-        **_by_branch(findings),
+        **fields | _by_branch(findings),
     )
 
 
@@ -79,6 +81,7 @@ def _ending(ended: Ended) -> dict[str, Any]:
         "finish": ended.finish if ended.answer is not None else None,
         "confidence": ended.confidence,
         "critique": ended.critique,
+        "sources": tuple(source.model_dump(mode="json") for source in ended.sources),
         "missing": ended.missing,
         "error": ended.failure,
         "current_agent": None,

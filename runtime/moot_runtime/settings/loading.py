@@ -46,6 +46,7 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Any]:
         return {key: environ[name] for key, name in variables.items() if environ.get(name)}
 
     data = given(data_dir="MOOT_DATA_DIR", url="MOOT_URL", nats_url="MOOT_NATS_URL")
+    data |= given(chroma_url="MOOT_CHROMA_URL", neo4j_url="MOOT_NEO4J_URL", searxng_url="MOOT_SEARXNG_URL")
     if model := given(name="MOOT_MODEL", api_base="MOOT_API_BASE"):
         data["models"] = {"default": model}
     if keys := environ.get("MOOT_API_KEYS"):

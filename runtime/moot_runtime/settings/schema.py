@@ -2,14 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, model_validator
 
 from moot_contracts.hints import Offer
 from moot_contracts.values import Token
+from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.settings.math import MathSettings
+from moot_runtime.settings.research import ResearchSettings
+from moot_runtime.settings.search import SearchSettings
+from moot_runtime.settings.sources import SourcesSettings
 from moot_runtime.settings.table import Count, Name, Seconds, Table, Url
 from moot_runtime.settings.tools import ToolsSettings
 
@@ -111,12 +115,19 @@ class Settings(Table):
     data_dir: Path = Field(default_factory=lambda: user_data_path("moot"))
     url: Url | None = None
     nats_url: SecretStr | None = None
+    chroma_url: SecretStr | None = None
+    neo4j_url: SecretStr | None = None
+    searxng_url: SecretStr | None = None
     api_keys: tuple[tuple[Token, SecretStr], ...] = ()
     models: dict[str, ModelSettings] = Field(default={"default": ModelSettings()})
     roles: Roles = Roles()
     experts: dict[Name, ExpertSettings] = Field(default={})
     math: MathSettings = MathSettings()
     tools: ToolsSettings = ToolsSettings()
+    research: ResearchSettings = ResearchSettings()
+    search: SearchSettings = SearchSettings()
+    sources: SourcesSettings = SourcesSettings()
+    graph: GraphSettings = GraphSettings()
     thinking: Thinking = Thinking()
     deadlines: Deadlines = Deadlines()
     limits: Limits = Limits()
@@ -154,5 +165,6 @@ class Settings(Table):
         return {model.back_end: model.slots for model in models}
 
     def _model_references(self) -> list[str]:
-        experts = [expert.model for expert in self.enabled_experts.values()]
-        return ["default", self.roles.judge, self.roles.thinking, self.math.model, self.tools.model, *experts]
+        tables = [self.math, self.tools, self.research, self.sources, self.graph]
+        users: list[Any] = [*tables, *self.enabled_experts.values()]
+        return ["default", self.roles.judge, self.roles.thinking, *(user.model for user in users)]

@@ -12,7 +12,7 @@ from opentelemetry.trace import SpanKind
 
 from moot_contracts import subjects
 from moot_contracts.messages import Asked, Ended, Message, Result, Task
-from moot_contracts.values import Failure, Visit
+from moot_contracts.values import Failure
 from moot_runtime import answers, flow, telemetry
 from moot_runtime.errors import MootError, OutOfTime, Unreadable
 from moot_runtime.log.archive import Archive
@@ -112,13 +112,13 @@ class Job:
 
     async def _work(self, message: Message, guard: Guard) -> Message | None:
         """Runs the node, and returns what stands in the log in its output's place."""
-        start = time.time()
         step = Step(
             message,
             self._log,
             self._shop.models,
+            service=self._service,
             delivery=self._delivery,
-            until=self._until(message, start),
+            until=self._until(message, time.time()),
             will_retry=self._attempt < self._shop.delivery.attempts,
         )
         try:
@@ -135,16 +135,7 @@ class Job:
             output, outcome = await self._give_up(message, error.failure), "failed"
         if output is None:
             return None
-        visit = Visit(
-            node=self._service,
-            start=start,
-            end=time.time(),
-            outcome=outcome,
-            usage=step.usage,
-            notes=tuple(step.notes),
-            traceparent=telemetry.headers().get("traceparent"),
-        )
-        return (await self._log.write(output.model_copy(update={"visit": visit}))).message
+        return await step.store(output, outcome)
 
     async def _call(self, message: Message, step: Step, guard: Guard) -> Message | None:
         if not self._node.due and self._attempt > self._shop.delivery.attempts + _CRASHES_FORGIVEN:
@@ -158,9 +149,7 @@ class Job:
             if isinstance(error, TimeoutError) and (guard.ended or time.time() >= step.until):
                 raise OutOfTime from None
             logger.exception("%s failed on run %s", self._service, self._run_id)
-            fault = MootError(f"internal error ({type(error).__name__}); the service's log has the details")
-            fault.transient = True
-            raise fault from error
+            raise MootError.unexpected(error) from error
 
     def _until(self, message: Message, now: float) -> float:
         if self._node.due:

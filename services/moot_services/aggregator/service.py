@@ -3,9 +3,9 @@
 import asyncio
 from functools import partial
 
-from moot_contracts.messages import Joined, Planned, Result
+from moot_contracts.messages import Joined, Planned, Result, Task
 from moot_contracts.values import Confidence, Evidence
-from moot_runtime import answers
+from moot_runtime import answers, flow
 from moot_runtime.errors import Unreadable
 from moot_runtime.models.fit import cut
 from moot_runtime.models.seam import query_of
@@ -18,13 +18,16 @@ _STRAGGLERS = 0.25
 """A branch that is cut off at closing time still hands in what it has; this lets that arrive."""
 
 
-async def on_result(threshold: float, result: Result, step: Step) -> Joined | None:
+async def on_result(threshold: float, result: Result, step: Step) -> Joined | Task | None:
     """Each result is stored before it is delivered, so whoever handles the last one finds them all."""
     planned = await step.log.get(Planned, result.run.id)
     if planned is None:
         raise Unreadable("A result came for a run that has no plan.")
+    standby = (task for task in flow.tasks(planned) if task.assignment.after == result.name)
+    if result.finding.status != "answered" and (task := next(standby, None)):
+        return task
     results = await _arrived(planned, step, result)
-    if len(results) < len(planned.plan.assignments):
+    if any(finding.status == "missing" for finding in answers.gather(planned.plan, results)):
         return None
     return await _join(threshold, planned, results, step)
 

@@ -32,7 +32,7 @@ async def merge(model: str, message: Merge, step: Step) -> Drafted:
 async def _write(model: str, message: Merge, part: int, step: Step) -> Section | None:
     """An exact result is its part's only candidate, so it is copied and no model can change it."""
     best = answers.best_section(message.evidence, part)
-    if len(answers.candidates(message.evidence, part)) < 2:
+    if not answers.needs_writing(message.evidence, part):
         return best
     reasons = " ".join(objection.reason for objection in message.objections if objection.part == part)
     if message.round and not reasons:

@@ -3,17 +3,19 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import get_args
 
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Asked, Planned
 from moot_contracts.values import Assignment, Plan, Turn
+from moot_runtime.flow import RESEARCH
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.node import Claim, Node, Resources, Service
 from moot_runtime.step import Step
 from moot_services.planner import judge
+from moot_services.planner.bidding import CLOSE, collect
 from moot_services.planner.parts import split
 from moot_services.planner.routing import Ranking, Router, generalist, is_expert
 
@@ -29,12 +31,20 @@ class _Part:
     claimed_by: str | None = None
     claim: Claim | None = None
     branches: Sequence[str] = ()
+    bids: Mapping[str, float] = field(default_factory=dict)
+    in_turn: bool = False
+    """Each branch stands by for the one before, instead of working beside it."""
+
+    @property
+    def spoken_for(self) -> bool:
+        return bool(self.claim or self.bids)
 
 
 class Planner:
     def __init__(self, resources: Resources) -> None:
         self._settings = resources.settings
         self._roster = resources.roster
+        self._calls = resources.calls
         self._claimants = resources.claimants()
         self._router = Router(resources.embedder)
 
@@ -42,11 +52,15 @@ class Planner:
         offers = await self._offers(asked.without)
         if asked.run.mode == "direct":
             plan = _plan([_Part("", branches=[generalist(offers)])], "direct", live=True)
+        elif asked.run.mode == "research":
+            plan = _plan([_Part("", branches=[RESEARCH])], "research")
         else:
             turns = await step.turns(asked.conversation)
-            plan = await self._choose(turns, offers, step, deep=asked.run.mode != "auto")
+            plan = await self._choose(asked.run.owner, turns, offers, step, deep=asked.run.mode == "deep")
         left = asked.run.deadline - time.time()
-        for_later = min(1, left / 4) if plan.live else left * (1 - _SHARE_FOR_BRANCHES)
+        for_later = (
+            min(1, left / 4) if plan.live or plan.route == "research" else left * (1 - _SHARE_FOR_BRANCHES)
+        )
         closes_at = asked.run.deadline - for_later
         return Planned(run=asked.run, conversation=asked.conversation, plan=plan, closes_at=closes_at)
 
@@ -59,11 +73,14 @@ class Planner:
         return offers | {f"expert.{n}": e.offer for n, e in configured if f"expert.{n}" not in without}
 
     async def _choose(
-        self, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
+        self, owner: str, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
     ) -> Plan:
         earlier = turns[: last_question(turns)]
         parts = await asyncio.to_thread(self._read, query_of(turns), earlier, offers)
-        if not deep and all(part.claim for part in parts):
+        for part in parts:
+            if part.claim != "exact":
+                part.bids = await collect(self._calls, offers, owner, part.text, earlier, step)
+        if not deep and all(part.claim and not part.bids for part in parts):
             return _plan(parts, "claim")
         open_to_all = {name: offer for name, offer in offers.items() if not offer.by_claim}
         rankings = [await self._router.rank(part.text, open_to_all, step.until) for part in parts]
@@ -74,13 +91,16 @@ class Planner:
             route = "judge" if picks else "fallback"
         kept: list[_Part] = []
         for part, ranking, picked in zip(parts, rankings, picks or [[]] * len(parts), strict=True):
-            if picked[:1] == [judge.SAME] and kept and not (part.claim or kept[-1].claim):
+            if picked[:1] == [judge.SAME] and kept and not (part.spoken_for or kept[-1].spoken_for):
                 kept[-1].text += f" {part.text}"
             else:
-                part.branches = _staff(part, [p for p in picked if p != judge.SAME], ranking, deep=deep)
+                staff = _panel if deep else _line
+                part.branches = staff(part, [p for p in picked if p != judge.SAME], ranking, offers)
+                part.in_turn = not deep
                 kept.append(part)
-        alone = len(kept) == len(kept[0].branches) == 1
-        return _plan(kept, route, live=alone and not deep and offers[kept[0].branches[0]].streams)
+        if route == "embedding" and all(part.bids for part in kept):
+            route = "bid"
+        return _plan(kept, route, live=len(kept) == 1 and not deep and offers[kept[0].branches[-1]].streams)
 
     def _read(self, question: str, earlier: Sequence[Turn], offers: Mapping[str, Offer]) -> list[_Part]:
         """The question's parts, each with the branch whose recogniser claims it."""
@@ -98,17 +118,26 @@ class Planner:
 
 def _needs_judging(parts: Sequence[_Part], rankings: Sequence[Ranking]) -> bool:
     """Two unclaimed parts in a row may really be one, which only a reader can tell."""
-    unsure = any(not (part.claim or ranking.sure) for part, ranking in zip(parts, rankings, strict=True))
-    return unsure or any(not (a.claim or b.claim) for a, b in pairwise(parts))
+    unsure = any(not (p.spoken_for or ranking.sure) for p, ranking in zip(parts, rankings, strict=True))
+    return unsure or any(not (a.spoken_for or b.spoken_for) for a, b in pairwise(parts))
 
 
-def _staff(part: _Part, picked: Sequence[str], ranking: Ranking, *, deep: bool) -> list[str]:
-    """A claim comes first, then a clear lead by embedding, which a small judge seldom betters."""
+def _line(part: _Part, picked: Sequence[str], ranking: Ranking, offers: Mapping[str, Offer]) -> list[str]:
+    """Who is asked, and who stands by. A small judge seldom betters a clear lead by embedding."""
+    first = part.claimed_by or [*(ranking.branches if ranking.sure else picked), *ranking.branches][0]
+    if part.claim == "partial":
+        return [first]
+    ahead = [name for name, strength in part.bids.items() if strength >= CLOSE or not part.claim]
+    line = list(dict.fromkeys([*ahead, first]))
+    # A branch that looks things up may find nothing.
+    return [*line, next(filter(is_expert, ranking.branches))] if offers[line[-1]].bids else line
+
+
+def _panel(part: _Part, picked: Sequence[str], ranking: Ranking, offers: Mapping[str, Offer]) -> list[str]:
+    """Who is asked at once."""
     claimed = [part.claimed_by] if part.claimed_by else []
-    clear = ranking.branches[:1] if ranking.sure else []
-    if not deep:
-        return [*claimed, *clear, *picked, *ranking.branches][:1]
-    branches = list(dict.fromkeys([*claimed, *picked, *(clear if ranking.special else ())]))
+    clear = ranking.branches[:1] if ranking.sure and ranking.special else []
+    branches = list(dict.fromkeys([*claimed, *part.bids, *picked, *clear]))
     for name in filter(is_expert, ranking.branches):
         if name not in branches and sum(map(is_expert, branches)) < _DEEP_EXPERTS[0]:
             branches.append(name)
@@ -116,13 +145,16 @@ def _staff(part: _Part, picked: Sequence[str], ranking: Ranking, *, deep: bool) 
 
 
 def _plan(parts: Sequence[_Part], route: str, *, live: bool = False) -> Plan:
-    shares = [(index, branch) for index, part in enumerate(parts) for branch in part.branches]
+    assignments: list[Assignment] = []
+    for index, part in enumerate(parts):
+        for place, branch in enumerate(part.branches):
+            after = assignments[-1].id if part.in_turn and place else None
+            assignments.append(
+                Assignment(id=f"t{len(assignments) + 1}", branch=branch, part=index, after=after)
+            )
     return Plan(
         parts=tuple(part.text for part in parts) if len(parts) > 1 else (),
-        assignments=tuple(
-            Assignment(id=f"t{number}", branch=branch, part=index)
-            for number, (index, branch) in enumerate(shares, 1)
-        ),
+        assignments=tuple(assignments),
         route=route,
         live=live,
     )
