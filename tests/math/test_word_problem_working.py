@@ -7,10 +7,10 @@ import pytest_asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
+from moot_runtime.equations import equations_in
 from moot_runtime.settings.math import MathSettings
 from moot_services.math.pool import Pool
 from moot_services.math.word_problems.doubts import doubts_about
-from moot_services.math.word_problems.equations import equations_in
 from moot_services.math.word_problems.quantities import numbers_in, written
 from moot_services.math.word_problems.working import work_through
 

@@ -4,6 +4,8 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+from moot_runtime.figures import DIGITS
+
 _UNITS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"
@@ -15,7 +17,6 @@ _OTHERS = (
 )
 _PLACES = 4
 
-DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
 NUMBER = re.compile(
     rf"(?<![\w.])(?:{DIGITS})(?:/\d+)?|[½⅓⅔¼¾]|\b(?:{'|'.join(f'{_UNITS} {_TENS} {_OTHERS}'.split())})\b"
 )
