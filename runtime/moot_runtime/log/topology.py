@@ -3,7 +3,7 @@
 from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 
-from moot_contracts import subjects
+from moot_contracts import sources, subjects
 from moot_runtime.settings.schema import Store
 from moot_runtime.settings.table import LONGEST_DEADLINE
 
@@ -12,6 +12,10 @@ INDEX = "MOOT_INDEX_V1"
 INDEX_SUBJECT = "moot.index.v1"
 BODIES = "MOOT_BODIES_V1"
 BODIES_STREAM = f"OBJ_{BODIES}"
+SOURCES = "MOOT_SOURCES_V1"
+JOBS = "MOOT_INGEST_V1"
+UPLOADS = "MOOT_UPLOADS_V1"
+TEXTS = "MOOT_TEXTS_V1"
 
 
 async def declare(js: JetStreamContext, store: Store, *, update: bool) -> None:
@@ -51,4 +55,9 @@ def _streams(store: Store) -> list[api.StreamConfig]:
             discard=api.DiscardPolicy.NEW,
             allow_rollup_hdrs=True,
         ),
+        # Sources stay until their owner removes them.
+        base.evolve(name=SOURCES, subjects=[f"{sources.CATALOG}.>"], max_msgs_per_subject=1),
+        base.evolve(name=JOBS, subjects=[f"{sources.JOBS}.>"], retention=api.RetentionPolicy.WORK_QUEUE),
+        base.evolve(name=UPLOADS, subjects=[f"{sources.UPLOADS}.>"]),
+        base.evolve(name=TEXTS, subjects=[f"{sources.TEXTS}.>"]),
     ]

@@ -29,9 +29,11 @@ class Puller:
         config: api.ConsumerConfig,
         slots: int,
         handle: Callable[[Msg], Coroutine[Any, Any, None]],
+        stream: str = RUNS,
     ) -> None:
         self.jobs: dict[asyncio.Task[None], Msg] = {}
         self._connection = connection
+        self._stream = stream
         self._config = config
         self._slots = slots
         self._handle = handle
@@ -43,7 +45,7 @@ class Puller:
         self._freed = asyncio.Event()
 
     async def declare(self) -> None:
-        await self._connection.jetstream().add_consumer(RUNS, self._config)
+        await self._connection.jetstream().add_consumer(self._stream, self._config)
 
     async def pull(self) -> None:
         """Until cancelled."""
@@ -75,7 +77,7 @@ class Puller:
         self._owed, self._status = batch, None
         self._answered.clear()
         await self._connection.publish(
-            f"$JS.API.CONSUMER.MSG.NEXT.{RUNS}.{self._config.durable_name}",
+            f"$JS.API.CONSUMER.MSG.NEXT.{self._stream}.{self._config.durable_name}",
             json.dumps({"batch": batch, "expires": _REQUEST_SECONDS * 10**9}).encode(),
             reply=f"{self._inbox}.{self._requests}",
         )

@@ -1,0 +1,1 @@
+"""The user's sources on JetStream: their catalog, their text and the queue of changes to them."""
