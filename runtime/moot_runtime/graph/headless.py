@@ -1,0 +1,71 @@
+"""Tells a fact file with no header from any other table, by whether its middle column holds relations."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from moot_runtime import tables
+from moot_runtime.graph.facts import spelt_out
+from moot_runtime.tables import BadTable, Header
+from moot_runtime.words import FUNCTION_WORDS
+
+_SAMPLE = 500
+_USUAL_TITLES = re.compile(
+    r"(\w+_)?(id|name|title|date|time|item|product|price|amount|count|total|description|question|answer|email"
+    r"|city|country|category|status|employee|person|user|customer|key|code|text|year)"
+)
+
+
+def assumed_header(file: str, lines: Sequence[str]) -> Header:
+    """What stands for the header that the file lacks. Raises if it may not be a file of facts."""
+    by_delimiter = {
+        delimiter: [_filled(tables.cells_of(line, delimiter)) for line in lines[:_SAMPLE]]
+        for delimiter in "\t|;,"
+    }
+    delimiter = max(by_delimiter, key=lambda each: sum(len(row) == 3 for row in by_delimiter[each]))
+    table = by_delimiter[delimiter]
+    # Rows of one cell above the first fact are a title.
+    start = next((index for index, row in enumerate(table) if len(row) > 1), 0)
+    if doubt := _doubt(table[start], [row for row in table[start:] if len(row) == 3]):
+        raise BadTable(
+            f"{file}, line {start + 1} ({lines[start].strip()[:60]!r}): this may not be a file of facts, "
+            f"since {doubt}. If it is one, put a header line above it that names its columns subject, "
+            "relation and object. Any other table must be rewritten with one fact a row."
+        )
+    return Header(start, delimiter, ["subject", "relation", "object"])
+
+
+def _filled(cells: list[str]) -> list[str]:
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return [cell.strip() for cell in cells]
+
+
+def _doubt(first: Sequence[str], rows: Sequence[Sequence[str]]) -> str | None:
+    if len(first) != 3:
+        return "it does not have three columns"
+    relations = Counter(row[1] for row in rows)
+    verbs = sum(count for relation, count in relations.items() if _is_verbal(relation))
+    nouns = sum(count for name, count in relations.items() if name.islower() and not _is_verbal(name))
+    titles = [bool(_USUAL_TITLES.fullmatch(tables.column_name(cell))) for cell in first]
+    alone = relations[first[1]] == 1 and len(rows) > 1
+    if alone and (titles[0] or titles[2] or not (_is_verbal(first[1]) or verbs * 2 >= len(rows))):
+        return "that line looks like a header with other names"
+    varied = len(rows) >= 50 and len(relations) > 0.8 * len(rows)
+    if varied or verbs + nouns < 0.8 * len(rows) or any("@" in relation for relation in relations):
+        return "its second column does not look like the names of relations"
+    return None
+
+
+def _is_verbal(relation: str) -> bool:
+    """As `works_at`, `dependsOn`, `Reports To`, `OWNS` and `knows` are, and `Sales` and `42` are not."""
+    words = spelt_out(relation)
+    if not words or not words[0].isalpha():
+        return False
+    joined = len(words) > 1 and ("_" in relation or ":" in relation or re.match(r"[a-z]+[A-Z]", relation))
+    one_case = relation.islower() or relation.isupper()
+    return bool(
+        joined
+        or (len(words) > 1 and FUNCTION_WORDS & {words[0], words[-1]})
+        or (one_case and len(words[0]) > 2 and words[0].endswith(("s", "ed")))
+    )
