@@ -1,13 +1,13 @@
 """The worker process: one problem a line in, one reply a line out. The pool keeps the time."""
 
 import json
-import resource
 import sys
 
 from sympy.core.evalf import PrecisionExhausted
 from sympy.core.function import PoleError
 from sympy.polys.polyerrors import BasePolynomialError
 
+from moot_runtime.killable import begin
 from moot_services.math.computing.build import build
 from moot_services.math.computing.outcomes import TooLarge, Undefined, Unsure
 from moot_services.math.computing.report import report
@@ -47,9 +47,7 @@ def _fraction(problem: Problem) -> dict[str, object]:
 
 def main(memory_mb: int, answer_chars: int) -> None:
     sys.set_int_max_str_digits(0)
-    if sys.platform == "linux":  # macOS refuses this limit.
-        resource.setrlimit(resource.RLIMIT_AS, (memory_mb * 2**20,) * 2)
-    print("ready", flush=True)
+    begin(memory_mb)
     for line in sys.stdin:
         problem = Problem(*(tuple(map(from_json, steps)) for steps in json.loads(line)))
         print(json.dumps(reply(problem, answer_chars)), flush=True)

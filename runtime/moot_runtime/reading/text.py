@@ -1,0 +1,62 @@
+"""Plain text and Markdown, and the tidying that the text of every format gets."""
+
+import re
+from collections.abc import Iterable
+
+from moot_runtime.reading.formats import Document, Page, UnreadableFile
+
+_LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
+_STATED_TITLE = re.compile(r"^title:[ \t]*(.+)", re.MULTILINE | re.IGNORECASE)
+_UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(?:(={3,})|-{3,})$", re.MULTILINE)
+
+
+def decode(data: bytes, charset: str | None) -> str:
+    """`charset` is a claim, such as a server's, that is believed if the bytes allow it."""
+    from charset_normalizer import from_bytes
+
+    try:
+        text = data.decode(charset or "utf-8")
+        if "\0" not in text:
+            return text
+    except (ValueError, LookupError):
+        pass
+    best = from_bytes(data).best()
+    if best is None or "\0" in str(best):
+        raise UnreadableFile("it holds binary data, not text")
+    return str(best)
+
+
+def tidy(text: str) -> str:
+    lines = _LINE_END.sub("\n", _INVISIBLE.sub("", text)).replace("\xa0", " ").split("\n")
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def table(rows: Iterable[Iterable[str]]) -> str:
+    cleaned = ([one_line(cell) for cell in row] for row in rows)
+    return "\n".join(" | ".join(row) for row in cleaned if any(row))
+
+
+def document(title: str, pages: Iterable[tuple[int | None, str]]) -> Document:
+    kept = tuple(Page(number, text) for number, raw in pages if (text := tidy(raw)))
+    if not kept:
+        raise UnreadableFile("it is empty: there is no text in it")
+    return Document(one_line(tidy(title))[:300], kept)
+
+
+def read_text(data: bytes, charset: str | None) -> Document:
+    return document("", [(None, decode(data, charset))])
+
+
+def read_markdown(data: bytes, charset: str | None) -> Document:
+    text = tidy(decode(data, charset))
+    front = _FRONT_MATTER.match(text)
+    start = front.end() if front else 0
+    body = _UNDERLINED.sub(lambda line: f"{'#' if line[2] else '##'} {line[1]}", text[start:])
+    title = (front and _STATED_TITLE.search(front[1])) or re.match(r"\n*# (.+)", body)
+    return document(title[1].strip("\"'# ") if title else "", [(None, text[:start] + body)])
