@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from moot_runtime.errors import Unreachable
 from moot_runtime.graph.facts import Entity, Fact, Link, Way, key
-from moot_runtime.graph.store import VERSION, check_version, distinct
+from moot_runtime.graph.store import VERSION, check_version, distinct, link
 
 T = TypeVar("T")
 
@@ -65,8 +65,7 @@ class SqliteStore:
     async def follow(self, owner: str, ids: Sequence[str], way: Way, limit: int) -> list[Link]:
         query = _FOLLOW.format("subject" if way.forward else "object")
         rows = await self._read(query, json.dumps(ids), owner, way.relation, limit)
-        start, end = (0, 2) if way.forward else (2, 0)
-        return [Link(row[start], Entity(row[end], row[end]), Fact(*row)) for row in rows]
+        return [link(Fact(*row), way) for row in rows]
 
     async def replace(self, owner: str, source_name: str, facts: Iterable[Fact]) -> int:
         return await self._use(lambda db: _replace(db, owner, source_name, distinct(facts)))

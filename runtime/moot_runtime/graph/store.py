@@ -43,6 +43,12 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(first.values())
 
 
+def link(fact: Fact, way: Way) -> Link:
+    """In Moot's own stores, an entity's ID is its name."""
+    start, end = (fact.subject, fact.object) if way.forward else (fact.object, fact.subject)
+    return Link(start, Entity(end, end), fact)
+
+
 def check_version(found: int, where: str) -> None:
     if found > VERSION:
         raise SetupError(f"The graph in {where} was written by a newer Moot (format {found}). Upgrade Moot.")
