@@ -12,6 +12,8 @@ _COMMANDS = {
     "ask": "ask one question",
     "chat": "hold a conversation",
     "runs": "list recent runs, or show, cancel or erase one",
+    "ingest": "add documents and fact files, or whole folders of them",
+    "sources": "list or remove documents and fact files, or export facts",
     "eval": "compare Moot with the bare model on a file of questions",
     "mcp": "serve Moot's tools to an MCP client",
 }

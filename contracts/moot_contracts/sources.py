@@ -22,6 +22,8 @@ class Change(Value):
     name: str
     origin: str = ""
     """Where the client keeps the file. A name belongs to one origin at a time."""
+    format: str = ""
+    """`facts`, or a kind of document, such as `pdf`."""
     digest: str = ""
     """The file's SHA-256."""
     size: int = 0
@@ -82,3 +84,10 @@ class Shelf(Value):
     """Random. It names what is derived from them, which therefore never outlives or crosses a catalog."""
     document: str | None = None
     """The ID of any one document, if there is one."""
+
+
+class TextPart(Value):
+    """Up to 16 of a document's passages, in order, each with its page."""
+
+    title: str
+    passages: tuple[tuple[int | None, str], ...]

@@ -2,6 +2,7 @@
 
 import hmac
 import ipaddress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from opentelemetry.trace import SpanKind
@@ -17,6 +18,10 @@ LOCAL_OWNER = "local"
 """Owns everything when there are no API keys."""
 
 
+def is_upload(headers: Headers) -> bool:
+    return headers.get("content-type", "").lower().startswith("multipart/form-data")
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -24,11 +29,33 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+class _Limit(NamedTuple):
+    size: int
+    setting: str
+
+    def check(self, size: int) -> None:
+        if size > self.size:
+            message = f"The request is larger than {self.size} bytes ({self.setting})."
+            raise Refused(413, "request_too_large", message)
+
+    def bounded(self, receive: Receive) -> Receive:
+        size = 0
+
+        async def counting() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            self.check(size)
+            return message
+
+        return counting
+
+
 class Door:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._keys = [(owner, secret.get_secret_value().encode()) for owner, secret in settings.api_keys]
-        self._limit = settings.limits.request_bytes
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith("/v1"):
@@ -36,10 +63,11 @@ class Door:
         headers = Headers(scope=scope)
         try:
             scope.setdefault("state", {})["owner"] = self._owner(headers)
-            self._check_size(int(headers.get("content-length") or 0))
+            limit = self._limit(scope["path"], headers)
+            limit.check(int(headers.get("content-length") or 0))
         except Refused as refusal:
             return await errors.response(refusal)(scope, receive, send)
-        return await self._traced(scope, self._bounded(receive), send, headers)
+        return await self._traced(scope, limit.bounded(receive), send, headers)
 
     def _owner(self, headers: Headers) -> str:
         if not self._keys:
@@ -51,22 +79,10 @@ class Door:
                 return owner
         raise Refused(401, "invalid_api_key", "Send a valid API key as Authorization: Bearer KEY.")
 
-    def _check_size(self, size: int) -> None:
-        if size > self._limit:
-            message = f"The request is larger than {self._limit} bytes (limits.request_bytes)."
-            raise Refused(413, "request_too_large", message)
-
-    def _bounded(self, receive: Receive) -> Receive:
-        size = 0
-
-        async def counting() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            self._check_size(size)
-            return message
-
-        return counting
+    def _limit(self, path: str, headers: Headers) -> _Limit:
+        if path == "/v1/sources" and is_upload(headers):
+            return _Limit(self._settings.sources.upload_bytes, "sources.upload_bytes")
+        return _Limit(self._settings.limits.request_bytes, "limits.request_bytes")
 
     async def _traced(self, scope: Scope, receive: Receive, send: Send, headers: Headers) -> None:
         method = scope["method"]

@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.telemetry import TelemetryConfig
 
-from moot_gateway import chat, errors, runs
+from moot_gateway import chat, errors, runs, sources
 from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
 from moot_runtime.errors import Refused, SetupError
@@ -27,6 +27,7 @@ def create(desk: Desk) -> FastAPI:
     errors.install(app)
     app.include_router(chat.router)
     app.include_router(runs.router)
+    app.include_router(sources.router)
 
     @app.get("/healthz")
     async def alive() -> dict[str, str]:

@@ -34,6 +34,9 @@ def prepare() -> list[str]:
 
 
 class Embedder:
+    name = MODEL
+    """Vectors of different names cannot be compared."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any] | SetupError | None = None

@@ -1,5 +1,6 @@
 """Which sources each owner has, and in what state."""
 
+import asyncio
 import hashlib
 import secrets
 import time
@@ -7,9 +8,11 @@ from collections.abc import AsyncIterator, Callable, Iterable
 
 from nats.aio.client import Client
 
-from moot_contracts.sources import CATALOG, Shelf, SourceRecord
+from moot_contracts.sources import CATALOG, Change, IngestJob, Shelf, SourceRecord
 from moot_runtime.log.stream import Stream
 from moot_runtime.log.topology import SOURCES
+
+Step = Callable[[SourceRecord, Change], SourceRecord]
 
 
 def source_id(name: str) -> str:
@@ -49,23 +52,24 @@ class Catalog:
         """A blank record if there is none."""
         return (await self._read(owner, id))[1]
 
-    async def update(
-        self, owner: str, id: str, change: Callable[[SourceRecord], SourceRecord]
-    ) -> SourceRecord:
-        """`change` is called again if somebody else writes first."""
-        while True:
-            sequence, before = await self._read(owner, id)
-            if (after := change(before)) == before:
-                return before
-            after = after.model_copy(update={"updated_at": time.time()})
-            data = after.model_dump_json(exclude_defaults=True).encode()
-            if await self._stream.put(f"{CATALOG}.{owner}.source.{id}", data, after=sequence):
-                return after
+    async def update_all(self, job: IngestJob, step: Step) -> list[SourceRecord]:
+        """Takes that step on the record of each of the job's sources, again if somebody else writes first."""
+        return await asyncio.gather(*(self._update(job.owner, change, step) for change in job.changes))
 
     async def since(self, owner: str, sequence: int = 0) -> AsyncIterator[tuple[int, SourceRecord]]:
         """The records written after that sequence, oldest first, those of removed sources included."""
         async for stored in self._stream.scan(f"{CATALOG}.{owner}.source.*", sequence + 1):
             yield stored.sequence, SourceRecord.model_validate_json(stored.data)
+
+    async def _update(self, owner: str, change: Change, step: Step) -> SourceRecord:
+        while True:
+            sequence, before = await self._read(owner, source_id(change.name))
+            if (after := step(before, change)) == before:
+                return before
+            after = after.model_copy(update={"updated_at": time.time()})
+            data = after.model_dump_json(exclude_defaults=True).encode()
+            if await self._stream.put(f"{CATALOG}.{owner}.source.{after.id}", data, after=sequence):
+                return after
 
     async def _read(self, owner: str, id: str) -> tuple[int, SourceRecord]:
         if stored := await self._stream.last(f"{CATALOG}.{owner}.source.{id}"):

@@ -1,0 +1,1 @@
+"""The client side of `moot ingest` and `moot sources`."""
