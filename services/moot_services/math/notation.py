@@ -54,6 +54,7 @@ _PHRASES = {
     "is_even": "is {0} even",
     "is_odd": "is {0} odd",
     "is_multiple": "is {0} divisible by {1}",
+    "is_power_of": "is {0} a power of {1}",
     "are_coprime": "are {0} and {1} coprime",
     "holds": "is {0}",
     "simplify": "{0} simplified",
@@ -126,6 +127,8 @@ def _written(term: Term) -> tuple[str, int]:
             return f"[{_listed(args)}]", ATOM
         case "progression":
             return f"{_sum(args[1:])} + ... + {write(args[0])}", SUM
+        case "geometric_series":
+            return f"{_sum(args)} + ...", SUM
         case "multinomial":
             total = sum(int(count.text) for count in args if count.text.isdigit())
             return f"{total}!/({' × '.join(write(count) + '!' for count in args)})", PRODUCT

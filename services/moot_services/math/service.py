@@ -10,6 +10,7 @@ from moot_runtime.models.seam import last_question, query_of, user
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.step import Step
 from moot_services.math.pool import OverLimit, Pool
+from moot_services.math.reading.asides import Excerpt, read_among_asides
 from moot_services.math.reading.problem import read
 from moot_services.math.word_problems.solve import solve
 from moot_services.math.word_problems.spot import is_word_problem
@@ -39,6 +40,11 @@ def _before(question: str, turns: Sequence[Turn]) -> list[Turn]:
     return [*turns[:last], user(start)] if start.strip() else list(turns[:last])
 
 
+def _read(question: str, earlier: Sequence[Turn]) -> Excerpt | None:
+    problem = read(question, earlier)
+    return Excerpt(problem, []) if problem else read_among_asides(question, earlier)
+
+
 def build(name: str, resources: Resources) -> Service:
     settings = resources.settings.math
     pool = Pool(settings)
@@ -46,17 +52,22 @@ def build(name: str, resources: Resources) -> Service:
     async def handle(task: Task, step: Step) -> Result:
         turns = await step.turns(task.conversation)
         question = task.question or query_of(turns)
-        problem = await asyncio.to_thread(read, question, _before(question, turns))
-        if problem is None and is_word_problem(question):
+        found = await asyncio.to_thread(_read, question, _before(question, turns))
+        if found is None and is_word_problem(question):
             return await solve(task, step, settings.model, pool.calculate)
-        if problem is None:
+        if found is None:
             return task.declined("This is not a calculation that can be read in full.")
         try:
-            reply = await pool.answer(problem)
+            reply = await pool.answer(found.problem)
         except OverLimit as error:
             return task.failed(error.failure)
         if "declined" in reply:
             return task.declined(reply["declined"])
+        if found.asides:
+            # They hold only letters and punctuation, so nothing in them can end the code span.
+            unread = " and ".join(f"`{' '.join(aside.split())}`" for aside in found.asides)
+            text = f"Not used: {unread}\n\n{reply['text']}"
+            return task.answered(text, deliberated=True, detail=reply["detail"])
         certain = Confidence(value=1, basis="exact")
         return task.answered(reply["text"], exact=True, confidence=certain, detail=reply["detail"])
 

@@ -9,6 +9,7 @@ PROSE = re.compile(
     rf"(?<![a-zA-Z])(?!(?:{FUNCTION})(?![a-zA-Z]))"
     rf"(?:[a-zA-Z]{{3,}}|{SHORT_WORD})(?![a-zA-Z])|[=≈:;,]|\.(?!\d)"
 )
+INTEGRAL = re.compile(r"integra|antideriv|∫|\\int", re.I)
 CONSTANT = re.compile(r" ?\+ ?(?:C|constant)\b")
 
 
@@ -16,7 +17,7 @@ def pick_expression(passage: str, question: str) -> str | None:
     """Empty when the passage offers a choice of formulas."""
     text = re.split(r", (?:where|which)\b| ≈", passage)[0]
     text = re.sub(r"(?<=\)) ?= ?0\.?$", "", text)
-    if re.search(r"integra|antideriv|∫|\\int", question, re.I):
+    if INTEGRAL.search(question):
         text = CONSTANT.sub("", text)
     asserted: list[str] = []
     others: list[str] = []

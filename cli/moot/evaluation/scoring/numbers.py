@@ -36,7 +36,8 @@ class Pick:
 
 def pick_number(passage: str, question: str, variable: str | None = None) -> Pick | None:
     """The one value that the passage commits to, with any more exact spelling of it."""
-    text = _main_clause(passage)
+    # The slash of a network prefix, as in "= /25", divides nothing.
+    text = re.sub(r"(^|[=:] |\bis )/(?=\d{1,3}\W*$)", r"\1", _main_clause(passage))
     found = [n for n in numerals(text) if not _is_pronoun(text, n)]
     if not found:
         return None
@@ -62,6 +63,7 @@ def pick_numbers(passage: str, question: str) -> Pick | None:
     if re.search(r"\bprime (?:factor|divisor)s\b", question, re.I):
         # 2^3 * 5 names the prime factors too.
         text = re.sub(r" ?[*x] ?(?=\d)", ", ", re.sub(r" ?(?:\^|\*\*) ?\d+ ?", "", text))
+    text = re.sub(r'"(-?[\d.]+)"', r"\1", text)
     text = re.sub(r"± ?([\d./]+)", r"-\1, \1", text)
     found = [n for n in numerals(text) if not n.spelled] or numerals(text)
     runs: list[list[Numeral]] = []

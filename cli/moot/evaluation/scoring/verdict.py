@@ -7,7 +7,13 @@ from typing import TypeVar
 
 from moot.evaluation.scoring import units
 from moot.evaluation.scoring.expected import NAME, Answer, Expected, is_expression, quantity, split_items
-from moot.evaluation.scoring.expressions import compact, does_the_work, pick_expression, with_products
+from moot.evaluation.scoring.expressions import (
+    INTEGRAL,
+    compact,
+    does_the_work,
+    pick_expression,
+    with_products,
+)
 from moot.evaluation.scoring.moments import pick_moment, whole_moment
 from moot.evaluation.scoring.numbers import pick_digits, pick_number, pick_numbers, unit_after
 from moot.evaluation.scoring.numerals import same_number
@@ -62,6 +68,9 @@ class _Reading:
         right = phrases_given(given, acceptable, self.question) is not None or any(
             self._has_all(given, split_items(answer)) for answer in acceptable
         )
+        # Base64 that differs only in case stands for other bytes.
+        if re.search(r"base[- ]?64|\bb64\b", self.question, re.I) and "decod" not in self.question.lower():
+            right = right and any(answer.rstrip("=") in given for answer in acceptable)
         return Verdict(right, given, max(token_f1(given, answer) for answer in acceptable))
 
     def _pick(self, pick: Callable[[str, str], T | None]) -> T | None:
@@ -123,7 +132,15 @@ class _Reading:
                 given, f"round({expected}, {len(rounded[1])})"
             )
         worked = bool(compact(given)) and does_the_work(given, expected, self.question)
-        return worked and await self.equivalent(given, expected)
+        if not worked or await self.equivalent(given, expected):
+            return worked
+        # SymPy and most answer keys write the natural logarithm as log, and most replies as ln.
+        natural = [re.sub(r"(?<![a-z])log(?![_\d])", "ln", formula) for formula in (given, expected)]
+        if INTEGRAL.search(self.question):  # Keys differ over the bars of ln|x| too.
+            natural = [
+                re.sub(r"ln ?(?:\(\|(.+?)\|\)|\|(.+?)\|)", r"ln(\1\2)", formula) for formula in natural
+            ]
+        return natural != [given, expected] and await self.equivalent(*natural)
 
 
 def _pick_formulas(passage: str, question: str) -> list[str] | None:

@@ -15,7 +15,7 @@ FRAMING = {
     *("is", "are", "was", "were", "be", "been", "has", "have", "had", "do", "does", "did", "will", "would"),
     *("it", "its", "he", "she", "his", "her", "they", "their", "this", "that", "there", "both", "also", "s"),
     *("of", "in", "on", "at", "by", "to", "for", "from", "as", "with", "and", "who", "which", "indeed"),
-    *("answer", "called", "named", "known", "therefore", "so", "thus", "hence"),
+    *("answer", "called", "named", "known", "therefore", "so", "thus", "hence", "result"),
 }
 TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 OPPOSITES = {"prime": "composite", "composite": "prime", "even": "odd", "odd": "even"}
@@ -49,7 +49,15 @@ def pick_text(reply: Passages, question: str) -> str:
 def phrases_given(passage: str, phrases: Sequence[str], question: str) -> list[str] | None:
     """Which of the phrases the passage gives, in its order; None if it also says something else."""
     shorter = [EXPLANATION.sub("", passage), passage.partition(" = ")[2]]
-    for reading in [passage] if re.search(r"\b(?:or|maybe)\b", passage) else [passage, *shorter]:
+    # An "or" that is only quoted from the question, as in a text to be searched, is no hedge.
+    pairs = re.findall(r"\b(?=(\w+\W+(?:or|maybe)\W+\w+))|\b(?:or|maybe)\b(?!\W+\w)", passage)
+    result = passage.rpartition(" = ")[2]
+    if not re.search(r"\b(?:or|maybe)\b", passage):
+        readings = [passage, *shorter, result]
+    else:
+        quoted = pairs and all(pair and pair in question for pair in pairs)
+        readings = [passage, result] if quoted else [passage]
+    for reading in readings:
         words, places = tokens(reading), {}
         # Longest first, so that "Ghostbusters II" is not taken for "Ghostbusters".
         for phrase in sorted(phrases, key=len, reverse=True):

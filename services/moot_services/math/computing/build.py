@@ -10,7 +10,7 @@ from moot_services.math.computing.outcomes import Undefined, Unsure
 from moot_services.math.tree import Term
 
 OPERATIONS = {**arithmetic.OPERATIONS, **integers.OPERATIONS, **algebra.OPERATIONS, **calculus.OPERATIONS}
-_TAKE_LISTS = ("count", "total")
+_TAKE_LISTS = ("count", "total", "largest", "smallest")
 
 
 def build(term: Term, base: int = 10) -> sp.Basic:

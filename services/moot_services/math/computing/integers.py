@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import pairwise
 
 import sympy as sp
 
@@ -101,6 +102,13 @@ def _progression(last: sp.Expr, *start: sp.Expr) -> sp.Expr:
     return (whole((last - start[0]) / step, len(start)) + 1) * (start[0] + last) / 2
 
 
+def _geometric_series(*start: sp.Expr) -> sp.Expr:
+    ratios = {divide(following, value) for value, following in pairwise(start)}
+    if len(ratios) > 1 or not abs(real(ratio := ratios.pop())) < 1:
+        raise Unsure("The terms do not shrink by one ratio.")
+    return start[0] / (1 - ratio)
+
+
 OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "gcd": _common(sp.gcd),
     "lcm": _common(sp.lcm),
@@ -112,6 +120,7 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "permute": lambda total, taken: _choose(total, taken) * factorial(taken),
     "multinomial": lambda *counts: factorial(sp.Add(*counts)) / sp.Mul(*map(factorial, counts)),
     "progression": _progression,
+    "geometric_series": _geometric_series,
     "evens": _alternate(0),
     "odds": _alternate(1),
     "derangements": lambda count: sp.subfactorial(len(_count(count))),
@@ -139,5 +148,7 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int]] = {
     "ascending_order": lambda *values: sp.Tuple(*sorted(map(real, values))),
     "descending_order": lambda *values: sp.Tuple(*sorted(map(real, values), reverse=True)),
     "count": lambda values: len(_items(values)),
+    "largest": lambda values: max(map(real, _items(values))),
+    "smallest": lambda values: min(map(real, _items(values))),
     "total": lambda values: sp.Add(*_items(values)),
 }

@@ -104,6 +104,7 @@ class Session:
         scope = self._scope
         defined = [make("eq", Term("name", text=letter), value) for letter, value in scope.values.items()]
         if stated:
+            stated = [*(each for each in defined if each.args[0].text in wanted), *stated]
             relations = [scope.inlined(relation, keep=frozenset(wanted)) for relation in stated]
             letters = set().union(*map(free, relations))
             relations += [

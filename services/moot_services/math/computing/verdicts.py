@@ -67,6 +67,11 @@ def _is_power(value: sp.Expr, exponent: sp.Expr) -> Verdict:
     return exact, f"{value} = {root}^{exponent}" if exact else ""
 
 
+def _is_power_of(value: sp.Expr, base: sp.Expr) -> Verdict:
+    exponent, exact = sp.integer_log(whole(value, 1), whole(base, 2))
+    return exact, f"{value} = {base}^{exponent}" if exact else ""
+
+
 _TESTS: dict[str, Callable[..., Verdict]] = {
     "is_prime": _is_prime,
     "is_composite": _is_composite,
@@ -74,6 +79,7 @@ _TESTS: dict[str, Callable[..., Verdict]] = {
     "is_odd": lambda value: (whole(value) % 2 == 1, ""),
     "is_multiple": _is_multiple,
     "is_power": _is_power,
+    "is_power_of": _is_power_of,
     "are_coprime": lambda first, second: (math.gcd(whole(first), whole(second)) == 1, ""),
 }
 VERDICTS = frozenset({*_TESTS, "holds", "parity", "primality", "larger", "smaller"})

@@ -16,6 +16,15 @@ _LABELS = re.compile(
 )
 _SPOKEN_FRACTION = re.compile(r"(?!.*\b(?:of|by|over)\b).*(?:half|halves|third|quarter|th)s?\W*", re.I | re.S)
 """Two thirds, with nothing done to it, only names a number."""
+_NAME_LIKE = re.compile(
+    r"""(?:19|20)\d\d! | (?:double|triple|root|cube|square)\ \d\d? | factor\ (?:\d|15|30|50)
+      | (?:what(?:'?s|\ is)\ )?(?:the\ |a\ )?(?:
+            quarter\ of\ 20[0-3]\d | difference\ between\ (?:19|20)\d\d\ and\ (?:19|20)\d\d
+          | 1[0-8]\d\ over\ (?:[6-9]\d|1[01]\d) | [12]\d5/[3-7][05] | [57]/1
+        )""",
+    re.I | re.X,
+)
+"""Whole messages that are as likely a cheer, a title, a period, blood pressure, a tyre or a mortgage."""
 _BARE = frozenset({"num", "digits", "name", "pi", "infinity", "it", "row", "matrix", "mixed"})
 _DRESSING = frozenset({"neg", "percent", "money", "degrees", "radians"})
 _SYMBOLIC = BINDING | VARYING | {"at", "call", "simplify", "expand", "factor", "apart", "complete_square"}
@@ -48,6 +57,8 @@ def is_calculation(step: Term, text: str, known: set[str]) -> bool:
     if free(term) & known:
         return True
     if not has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it", *_SYMBOLIC)):
+        return False
+    if _NAME_LIKE.fullmatch(text.strip(" ?.")):
         return False
     return step.op == "compute" or not _is_name(term, text)
 

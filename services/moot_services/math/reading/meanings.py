@@ -10,7 +10,7 @@ from moot_services.math.reading.lookalikes import has_work
 from moot_services.math.tree import ABSENT, IT, RELATIONS, Term, free, make, name, num, swap, uses, walk
 
 _ROUNDINGS = ("round", "nearest", "significant")
-_OPEN_ENDED = ("some", "unknowns", "solve", "ratio", "progression")
+_OPEN_ENDED = ("some", "unknowns", "solve", "ratio", "progression", "powers", "geometric_series")
 
 
 def resolved(term: Term) -> Term | None:
@@ -130,6 +130,42 @@ def _not_nested(term: Term) -> Term | None:
     return None if body.op != term.op and uses(body, term.op) else term
 
 
+def _left_over(term: Term) -> Term | None:
+    """What is left after a division is its remainder, and after a subtraction its result."""
+    work = term.args[0]
+    return work._replace(op="mod") if work.op == "div" else work if work.op == "add" else None
+
+
+def _signed(term: Term) -> Term | None:
+    """The positive root of an equation is that which also meets x > 0."""
+    sign, *relations = term.args
+    letters = free(make("list", *relations)) - {"e"}
+    if len(letters) != 1:
+        return None
+    return make("solve", make("unknowns"), *relations, make(sign.op, name(letters.pop()), num(0)))
+
+
+def _starting(term: Term) -> Term | None:
+    start, first, *rest = term.args
+    return make("list", swap(first, IT, start), *rest) if uses(first, "it") else None
+
+
+def _by(term: Term) -> Term | None:
+    """140 reduced by a quarter is 105. Whether 3/4 reduced by 1/4 is 1/2, there is no telling."""
+    whole, change = term.args
+    if change.op != "div":
+        return change
+    return None if uses(whole, "div", "mixed", "it") else make("mul", change, whole)
+
+
+def _powers(term: Term) -> Term | None:
+    """1^2 + 2^2 + ... + 15^2: the last base and exponent, and then those that lead."""
+    (last, *bases), exponents = term.args[::2], set(term.args[1::2])
+    if len(exponents) > 1 or bases != [num(n + 1) for n in range(len(bases))]:
+        return None
+    return make("sum", make("pow", name("k"), *exponents), name("k"), num(1), last)
+
+
 def _is_matrix(value: Term, *_: Term) -> bool:
     return uses(value, "matrix", "name", "it")
 
@@ -143,10 +179,20 @@ _MEANINGS: dict[str, Callable[[Term], Term | None]] = {
     "solve": _solve,
     "holds": _holds,
     "over": _over,
+    "left_over": _left_over,
+    "signed": _signed,
+    "starting": _starting,
+    "remainder_of": lambda term: term.args[0]._replace(op="mod") if term.args[0].op == "div" else None,
     "rounding": _rounding,
     "to_base": _only_if(lambda value, base: _is_base(base, value)),
     "raised_by": lambda term: make("add", term.args[0], relative(*term.args)),
     "lowered_by": lambda term: make("add", term.args[0], make("neg", relative(*term.args))),
+    "by": _by,
+    "counted_share": lambda term: (
+        None if is_share(term.args[0]) else make("as_percent", term._replace(op="div"))
+    ),
+    "unnamed": lambda term: make("solve", make("unknowns"), *term.args) if free(term) == {"n"} else None,
+    "powers": _powers,
     "share": lambda term: term._replace(op="mul") if is_share(term.args[0]) else None,
     "first": lambda term: term.args[1] if term.args[0] == num(1) else None,
     "next_prime": lambda term: make("next_prime", term.args[0]) if term.args[1] in (ABSENT, num(1)) else None,

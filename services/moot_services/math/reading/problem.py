@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from moot_contracts.values import Turn
@@ -10,6 +11,7 @@ from moot_services.math.reading import lexicon, numerals
 from moot_services.math.reading.followups import varied
 from moot_services.math.reading.lookalikes import has_label
 from moot_services.math.reading.phrasing import parse
+from moot_services.math.reading.reordering import reorderings
 from moot_services.math.reading.rules import grammar
 from moot_services.math.reading.spelling import respell
 from moot_services.math.reading.steps import MAX_DEPTH, STOPS, read_steps
@@ -46,7 +48,8 @@ def read_arithmetic(expression: str) -> Problem | None:
 
 def _read(text: str, before: Sequence[str]) -> _Reading | None:
     spellings = [] if len(text) > MAX_CHARS or has_label(text) else _spellings(text)
-    alone = next(filter(None, (_after((), tokens, text) for tokens in spellings)), None)
+    orders = chain(spellings, *map(reorderings, spellings))
+    alone = next(filter(None, (_after((), tokens, text) for tokens in orders)), None)
     if not spellings or not before or (alone and not _open_letters(alone.problem)):
         return alone
     if not (previous := _read(before[-1], before[:-1])):

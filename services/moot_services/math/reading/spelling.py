@@ -12,6 +12,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("’‘′", "'")
     | {"″": "''", "⁄": "/", "∕": "/", "º": "°", "≤": "<=", "≥": ">=", "→": "->", "—": " , "}
     | {"π": " pi ", "∞": " infinity ", "√": " sqrt ", "∛": " cbrt ", "∫": " int ", "∂": "d"}
+    | {"⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")"}
     | {"∑": " sum ", "Σ": " sum ", "∏": " prod ", "θ": " theta ", "φ": " phi ", "`": " ", "\ufe0f": ""}
 )
 _COMMANDS = (
@@ -34,11 +35,29 @@ def _rows(found: re.Match[str]) -> str:
     return f"[[{'], ['.join(rows)}]]"
 
 
+def _listed_rows(found: re.Match[str]) -> str:
+    """Rows in any brackets: "with rows (1, 2) and (3, 4)", {{1, 2}, {3, 4}}."""
+    rows = re.findall(_ROW, found[1] or found[2])
+    return f" [{', '.join(f'[{row[1:-1]}]' for row in rows)}]"
+
+
+def _sized(found: re.Match[str]) -> str:
+    """Drops "2x2" before a matrix, if that is its size."""
+    shape = [len(row.split(",")) for row in re.findall(_ROW, found[3])]
+    return f"matrix {found[3]}" if shape == [int(found[2])] * int(found[1]) else found[0]
+
+
 def _letter_counts(found: re.Match[str]) -> str:
     """Only how often each letter comes matters to the arrangements of a word."""
     return f"letters ({', '.join(map(str, Counter((found[1] or found[2]).lower()).values()))})"
 
 
+def _anagrams(found: re.Match[str]) -> str:
+    return f"arrangements of {_letter_counts(found)}"
+
+
+_ROW = r"[(\[{][^()\[\]{}]+[)\]}]"
+_CELLS = r"[({][-\d./ ]+(?:,[-\d./ ]+)+[)}]"
 _LATEX = [
     (r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{\1matrix\}", _matrix),
     (r"\\(?:begin|end)\{(?:cases|aligned|align\*?)\}|&", " "),
@@ -63,7 +82,15 @@ _TYPESET = [
 _PLAIN = [
     # A numbered list of questions.
     (r"(?:^|(?<=\n))1[.)] .*\n2[.)] .*", lambda found: re.sub(r"(?m)^\d\d?[.)] ", "", found[0])),
-    (r"\bletters (?:in|of) (?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?", _letter_counts),
+    (
+        r"\b(?:letters (?:in|of) |(?<=ations of )|(?<=ments of ))(?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?",
+        _letter_counts,
+    ),
+    (r"\banagrams (?:does|of|has) (?:the word )?[\"']?([a-z]+)()[\"']?(?: have)?", _anagrams),
+    (
+        r"\b(?:top|first) row:? ([-\d., ]+?),? (?:and )?(?:bottom|second) row:? ([-\d., ]*\d)",
+        r"rows (\1) (\2)",
+    ),
     # In "$5 and $6" the second sign comes before a digit, and so closes nothing.
     (r"(?<![\d$])\$\$([^$]+)\$\$|(?<![\d$])\$([^$]*[^$\s]|\s[^$]+)\$(?![\d.]?\d)", r" \1\2 "),
     (r"\b(what|that|it|how)'s\b|\b(what)s\b", r"\1\2 is"),
@@ -84,7 +111,37 @@ _PLAIN = [
     (r"((?:->|\bapproaches|\b(?:tends|goes) to) *-?\w+)([+-])(?=[\s)}?.]|$)", r"\1^\2"),
     (r"\bto the (?=(?:-|minus |negative )?(?:\d+|[nx])\b(?! ?(?:power|decimal|sig|dp)))", "^"),
     (r"\[([-\d./ ,]+(?:;[-\d./ ,]+)+)\]", _rows),
+    (
+        rf"\b(?:(?:with|whose|having) )?rows(?: are)?:? ({_ROW}(?:[,; ]+(?:and )?{_ROW})+)"
+        rf"|[({{] ?({_CELLS}(?:, ?{_CELLS})+) ?[)}}]",
+        _listed_rows,
+    ),
+    (r"\b(?:an? )?(\d) ?(?:x|\*|by) ?(\d)(?: matrix)?:? +(\[\[.*?\]\])", _sized),
+    (r"\ban? (?=matrix\b)", ""),
     (r"\bper cent\b", "percent"),
+    (r"\bdoesn'?t\b", "does not"),
+    (r" \((\w+ (?:dp|sf|sig figs|decimals|decimal places)|(?:fraction|decimal)(?: please| pls)?)\)", r", \1"),
+    (
+        r"\b(?:gets|comes) (?:very |really )?(?:closer?|nearer|near)(?: and closer)? to\b|\bheads to(?:wards?)?\b",
+        "->",
+    ),
+    (r"\b(left|right)[- ]hand(?:ed)? limit\b", r"\1 limit"),
+    (r"(?<=\d)[- ]element (?=(?:sub)?sets?\b)", " things "),
+    (r"#(?=[0-9a-f]+ (?:in|to|as) (?:dec|bin))", "0x"),
+    (r"\btwo (?=binomials|(?:simultaneous )?equations)", ""),
+    (r"\bgimme\b", "give me"),
+    (r"\b(work|figure) (this|it|that) out\b(?=:)", r"\1 out \2"),
+    (r"(?<=\d) ?quid\b", "£"),
+    (r"(?<=\d)\.\.(?=\d)", " through "),
+    (r"(?<=\S) & (?=\S)", " and "),
+    (r"(?<=[a-z\d]) ?-> ?(?=(?:dec|bin|hex|oct|base|fraction|percent))", " to "),
+    (r"\b(?:normal|regular|plain|ordinary)(?: decimal| base 10)? number\b", "decimal"),
+    (r"\bdec\b(?= to|\W*$)", "decimal"),
+    (r"\bbin\b(?= to|\W*$)", "binary"),
+    (r"\blog(2|10) (?=\d)", r"log base \1 of "),
+    (r"\b(?:gets|grows|becomes) (?:very |really |infinitely )?(?:larger?|big|huge|without bound)", "-> inf"),
+    (r"\b(?:different|possible|distinct) orders\b|(?<=many )orders\b", "ways"),
+    (r"\bsolve:? \{([^{}]*=[^{}]*)\}", r"solve \1"),
     (r"\bbase-(?=\w)", "base "),
     (r"(?<=[a-z]{3})-(?=[a-z]{3})|(?<=\b\w\w)-(?=(?:order|degree)\b)|(?<=\dth)-(?=[a-z]{3})", "‐"),
     (r"\*\*", "^"),

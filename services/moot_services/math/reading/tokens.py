@@ -26,6 +26,8 @@ _PASSED_OVER = frozenset(
 )
 """Wherever they stand, these change nothing in what is asked."""
 
+_PAUSES = frozenset(",.?:")
+
 GREEK = frozenset({"theta", "alpha", "beta", "lambda", "omega"})
 
 _GROUPED = r"(?<![\d,])(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?!,?\d)(?:\.\d+)?|"
@@ -41,6 +43,14 @@ _ALGEBRA = re.compile(r"\b(?:simplify|expand|factor|differentiate|derivative|int
 _UNITS = frozenset(
     {"km", "cm", "kg", "mg", "ml", "lb", "lbs", "oz", "ft", "hr", "hrs", "ms", "am", "pm", "mph"}
 )
+_COUNTING = re.compile(r"\b(?:ways|combinations|permutations|arrangements|orderings|committees)\b", re.I)
+_A_NUMBER = re.compile(
+    r"(?:\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)) (?:different |distinct )?$"
+)
+# These come in twos, repeat or look alike, and so are counted otherwise.
+_PLURAL = re.compile(
+    r"(?!couples|twins|coins|copies|scoops|beads|zeros|sides|days)[a-z]{3,}s|(?:wo)?men", re.I
+)
 _BASES = re.compile(r"\b(?:base ?\d|hex|hexadecimal|(?:in|to|into) (?:decimal|binary|octal))", re.I)
 
 
@@ -55,7 +65,10 @@ def cut(text: str, vocabulary: Collection[str], *, grouped: bool = True) -> list
             first, *rest = _tokens(found, vocabulary)
             tokens += [first._replace(tight=found.start() == end), *rest]
         end = found.end()
-    return tokens
+    # A word that was passed over may leave its comma behind: "2 + 2, please".
+    following = [*(token.text for token in tokens[1:]), "."]
+    kept = [t for t, after in zip(tokens, following, strict=False) if t.text != "," or after not in _PAUSES]
+    return kept[1:] if kept and kept[0].text == "," else kept
 
 
 def _tokens(found: re.Match[str], vocabulary: Collection[str]) -> Iterator[Token]:
@@ -78,10 +91,18 @@ def _tokens(found: re.Match[str], vocabulary: Collection[str]) -> Iterator[Token
             yield from _run_together(found)
         case _ if text in vocabulary:
             yield Token("word" if found.lastgroup == "word" else "sign", text)
+        case "word" if _is_counted(found):
+            yield Token("word", "things")
         case "word":
             yield from _run_together(found)
         case _:
             raise Unknown(written)
+
+
+def _is_counted(found: re.Match[str]) -> bool:
+    """In "how many ways to pick 3 volunteers out of 15", any plain plural will do."""
+    after_number = _A_NUMBER.search(found.string, max(0, found.start() - 30), found.start())
+    return bool(after_number and _PLURAL.fullmatch(found[0]) and _COUNTING.search(found.string))
 
 
 def _is_term(found: re.Match[str]) -> bool:

@@ -27,7 +27,9 @@ def _source(text: str, clock: re.Match[str], zones: list[Zone]) -> Zone | None:
         if zone.start >= clock.end() and compiled(
             r"(?:\W|\b(?:in|on|the|here|local|time|from)\b)*"
         ).fullmatch(gap):
-            return zone
+            # In "3pm in London from Tokyo", either could be meant.
+            rival = any(text[: other.start].lower().endswith("from ") for other in zones if other is not zone)
+            return None if rival else zone
     asked = compiled(r"(?:\b(?:what|which)\b[^.,?]*|\bto )$")
     stated = [zone for zone in zones if not asked.search(text[: zone.start])]
     return stated[0] if len(stated) == 1 else None
@@ -71,7 +73,7 @@ def _shift(sheet: Sheet) -> Call | None:
     clocks, lengths = take_clocks(sheet), take_lengths(sheet)
     if len(clocks) != 1 or not lengths or set(lengths) - {"hours", "minutes", "seconds"} or take_zones(sheet):
         return None
-    asked, sign = sheet.has(r"\b(?:what time|when)\b"), direction(sheet)
+    asked, sign = sheet.has(r"\b(?:what time|when|clock|(?:end|finish|arrival) time)\b"), direction(sheet)
     if sheet.has(r"\bhow\b") or sign is None or (not asked and (sheet.guessed or sheet.has(f"in {CUT}"))):
         return None
     return Call("time_add", {"time": clocks[0][1]} | {unit: sign * count for unit, count in lengths.items()})
@@ -83,6 +85,7 @@ def _difference(sheet: Sheet) -> Call | None:
         r"(?:\b(?:how many|number of)|^) ?(?:hours and minutes|(hours|minutes|seconds))\b"
         r"|\bhow (?:long|much time)\b|\b(?:time|difference|duration) (?:between|from)\b"
     )
+    asked = asked or sheet.take(r"\b(?:elapsed|duration)()\b")
     if len(clocks) != 2 or not asked or take_zones(sheet):
         return None
     (first, start), (second, end) = clocks
@@ -91,9 +94,20 @@ def _difference(sheet: Sheet) -> Call | None:
         return None
     if sheet.has(rf"\b(?:until|till|til|to) {CUT}+.* (?:from|is|'s|it's) {CUT}"):
         start, end = end, start
-    return Call(
-        "time_difference", {"start": start, "end": end} | ({"unit": asked[1].lower()} if asked[1] else {})
-    )
+    unit = (sheet.take(r"\bin (hours|minutes|seconds)\b(?! and)") or asked)[1]
+    sheet.take(r"\bin hours and minutes\b")
+    if end < start:
+        sheet.take(r"\b(?:next|following) (?:morning|day)\b|\bovernight\b")
+    elif sheet.has(r"\b(?:next|following|tomorrow|yesterday)\b"):
+        return None
+    return Call("time_difference", {"start": start, "end": end} | ({"unit": unit.lower()} if unit else {}))
+
+
+def _other_clock(sheet: Sheet) -> Call | None:
+    asked = sheet.take(r"\b(?:(?:12|24)[- ]?(?:h|hr|hour)s?|military|am/pm)\b")
+    clocks = take_clocks(sheet)
+    sheet.bare = True
+    return Call("time_add", {"time": clocks[0][1]}) if asked and len(clocks) == 1 else None
 
 
 def _unix(sheet: Sheet) -> Call | None:
@@ -119,7 +133,7 @@ _ZONED = (
     "time zone timezone local standard when from convert converted over then currently current now right "
 )
 READERS = (
-    Reader(_A_CLOCK, _conversion, _ZONED + "change translate corresponds correspond"),
+    Reader(_A_CLOCK, _conversion, _ZONED + "change translate corresponds correspond someone"),
     Reader(r"\btime\b", _now, _ZONED + "moment"),
     Reader(
         r"\b(?:time|hours?)(?: zone)? difference\b|\b(?:hours|far) (?:ahead|behind)\b|"
@@ -127,9 +141,14 @@ READERS = (
         _zone_difference,
         _ZONED + "difference between hour hours ahead behind far",
     ),
-    Reader(_A_CLOCK, _shift, "time when from now currently clock"),
     Reader(
-        _A_CLOCK, _difference, "between from until till til time passed pass elapsed elapse difference apart"
+        _A_CLOCK, _shift, "time when from now currently clock say read start starts end ends finish duration"
+    ),
+    Reader(_A_CLOCK, _other_clock, "time format clock convert write notation"),
+    Reader(
+        _A_CLOCK,
+        _difference,
+        "between from until till til time passed pass elapsed elapse difference apart total",
     ),
     Reader(
         r"\b(?:unix|epoch|posix|timestamp)\b",

@@ -1,5 +1,6 @@
 """Reads questions about weekdays, the calendar, and the time between or after dates."""
 
+import re
 from dataclasses import replace
 
 from moot_services.tools.reading.moments import (
@@ -24,7 +25,13 @@ _BACKWARD = r"\b(?:before|ago|minus|subtract(?:ing|ed)?|earlier|prior|back(?:war
 def direction(sheet: Sheet) -> int | None:
     """Whether a length of time is to be added or taken away; None if the question says both."""
     forward, backward = sheet.take_all(_FORWARD), sheet.take_all(_BACKWARD)
-    if (forward and backward) or sheet.has(rf"{CUT} (?:what|which) (?:date|day|time)\W*$"):
+    # "1 March is 3 days before what?" and "what date is 5 May 10 days after?" run the other way.
+    last = max((found.end() for found in forward + backward), default=0)
+    dangles = re.fullmatch(r" (?:what|which)(?: date| day| time)?\W*", sheet.text[last:], re.I) or (
+        any(found[0].lower() in ("after", "before") and found.end() == last for found in forward + backward)
+        and not sheet.text[last:].strip(" ?.")
+    )
+    if (forward and backward) or (last and dangles):
         return None
     if not (forward or backward or sheet.has(rf"{CUT} (?:on )?from\b|\bin {CUT}")):
         sheet.guessed = True
@@ -50,14 +57,17 @@ def _moments(sheet: Sheet, dates: list[Date]) -> list[str] | None:
 
 def _weekday(sheet: Sheet) -> Call | None:
     dates = take_dates(sheet)
-    named = sheet.take(_WEEKDAY) or sheet.take(r"\ba (?:mon|tues|wednes|thurs|fri|satur|sun)day(?=\W*$)")
+    guess = sheet.take(r"\b(?:on )?(?:a|the) ((?:mon|tues|wednes|thurs|fri|satur|sun)day|weekend)(?=\W*$)")
+    guess = guess or sheet.take(r"\ba (weekday)(?=\W*$)")
+    named = guess or sheet.take(_WEEKDAY)
     if sheet.has(r"\b(?:after|before|next|following|previous|prior|later|earlier)\b"):
         return None
     if len(dates) != 1 or not (named or sheet.take(r"\b(?:what|which) day\b(?! of)")):
         return None
     # "What day is March 17?" may be after St Patrick's Day.
     sheet.guessed = not named and dates[0].year is None and not sheet.has(r"\b(?:fall|land)")
-    return Call("weekday", {"date": with_years(sheet, dates)[0].iso})
+    asked = {"is_a": guess[1].lower()} if guess else {}
+    return Call("weekday", {"date": with_years(sheet, dates)[0].iso, **asked})
 
 
 def _named_date(sheet: Sheet) -> Call | None:
@@ -81,7 +91,7 @@ def _calendar_fact(sheet: Sheet) -> Call | None:
         return None
     if sheet.take(r"\b(?:how many|number of) days\b|^days\b"):
         fact = "days_in_month" if month else "days_in_year"
-    elif not month and sheet.has(r"\b(?:is|was|will|if|whether)\b") and sheet.take(r"\ba leap[ -]year\b"):
+    elif not month and not sheet.has(r"\b(?:what|which|how)\b") and sheet.take(r"\bleap[ -]year\b"):
         fact = "leap_year"
     else:
         return None
@@ -116,8 +126,9 @@ def _difference(sheet: Sheet) -> Call | None:
         r"\binclusive(?:ly)?\b|\b(?:including|counting) both(?: (?:the )?(?:days|dates|ends))?"
     )
     age = sheet.take(r"\bhow old\b|\bage\b") if sheet.has(r"\b(?:born|birth\w*|dob)\b") else None
+    whole = sheet.has(r"\b(?:full|whole|complete) weeks\b")
     counted = sheet.take(
-        rf"(?:\b(?:how many|number of|count(?: the)?|in) (?:full |whole |more )?|^\W*){SPAN}"
+        rf"(?:\b(?:how many|number of|count(?: the)?|in) (?:full |whole |completed? |more )?|^\W*){SPAN}"
     )
     if not (
         counted or age or sheet.take(r"\bhow (?:long|far apart|much time)\b|\b(?:difference|time) between\b")
@@ -134,7 +145,7 @@ def _difference(sheet: Sheet) -> Call | None:
         return None
     if any(date.relative for date in dates) and unit in ("hours", "minutes", "seconds"):
         return None
-    arguments = {"start": ends[0], "end": ends[1], "unit": unit}
+    arguments = {"start": ends[0], "end": ends[1], "unit": unit} | ({"whole": True} if whole else {})
     return Call("date_difference", arguments | ({"inclusive": True} if inclusive else {}))
 
 
@@ -144,16 +155,17 @@ _DATED = (
     r"year|fort)"
 )
 READERS = (
-    Reader(rf"^(?=.*day\b)(?=.*(?:{_DATED}))", _weekday, _FALLS + "born"),
+    Reader(rf"^(?=.*(?:day|weekend)\b)(?=.*(?:{_DATED}))", _weekday, _FALLS + "born"),
     Reader(
-        r"\b(?:when|date)\b.*(?:\beaster\b|day (?:of|in) |today|tomorrow)|today'?s date",
+        r"\b(?:when|date)\b.*(?:\beaster\b|day (?:of|in) |today|tomorrow)|today'?s date|"
+        r"\b(?:first|second|third|fourth|last) \w*day (?:of|in) ",
         _named_date,
         _FALLS + "when",
     ),
     Reader(
         r"\bleap\b|\bdays\b|\bweek\b|\bday (?:of|number)",
         _calendar_fact,
-        _FALLS + "year month number has had",
+        _FALLS + "year month number has had altogether total",
     ),
     Reader(
         rf"(?:\d|\ban?|\bthe)[ -]?{SPAN}",

@@ -8,6 +8,7 @@ from typing import Any
 from moot_services.tools.reading.sheet import QUOTE, Call, Reader, Sheet
 
 _PATH = r"(?<!\S)(?:\$?\.)?([a-z_]\w*(?:\.[a-z_]\w*|\[(?:-?\d+|\*)?\])+)(?![\w\[])"
+_INDEXES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 
 
 def _documents(sheet: Sheet) -> list[str]:
@@ -24,8 +25,9 @@ def _validation(sheet: Sheet) -> Call | None:
 
 def _query(sheet: Sheet) -> Call | None:
     documents = _documents(sheet)
-    if len(documents) != 1 or sheet.has(r"\bhow many\b|^\W*(?:is|does)\b"):
+    if len(documents) != 1 or sheet.has(r"^\W*(?:is|does)\b"):
         return None
+    form = _form(sheet)
     places = _places(documents[0])
     queries = [quote for quote in sheet.quotes if quote not in documents]
     queries += [found[1] for found in sheet.take_all(_PATH)]
@@ -35,14 +37,31 @@ def _query(sheet: Sheet) -> Call | None:
         for word in words:
             sheet.cut(*word.span())
     sheet.take_all(QUOTE)
-    if len(queries) != 1:
+    if not queries and ("keys" in form or (form != "{}" and documents[0].startswith("["))):
+        queries = ["@"]
+    arrays = re.findall(r'"(\w+)":\s*\[', documents[0])
+    if not queries and form != "{}" and len(arrays) == 1 and sheet.has(r"\b(?:array|list)\b"):
+        queries = arrays
+    if len(queries) != 1 or sheet.has(r"\bhow many\b"):
         return None
     query = queries[0].removeprefix("$").removeprefix(".")
     if query in places and len(places[query]) == 1:
         query = places[query][0]
     elif re.fullmatch(r"[\w ]*", query) and query not in places.get(query, ()):
         return None
-    return Call("json_query", {"document": documents[0], "query": query})
+    return Call("json_query", {"document": documents[0], "query": form.format(query)})
+
+
+def _form(sheet: Sheet) -> str:
+    """What is wanted of the value, as a JMESPath query with a place for its path."""
+    item = r"(?:element|item|entry|value)"
+    if nth := sheet.take(rf"\b({'|'.join(_INDEXES)}) {item}\b"):
+        return f"{{}} | [{_INDEXES[nth[1].lower()]}]"
+    if sheet.take(r"\b(?:how many|number of) (?:top[- ]level )?(?:keys|fields|properties)\b"):
+        return "length(keys({}))"
+    if sheet.take(r"\b(?:how many|number of) (?:elements|items|entries|values)\b|\blength of\b"):
+        return "length({})"
+    return "keys({})" if sheet.take(r"\bthe (?:top[- ]level )?keys\b") else "{}"
 
 
 def _places(document: str) -> dict[str, list[str]]:
@@ -68,13 +87,17 @@ def _places(document: str) -> dict[str, list[str]]:
 _WORDS = "json document object data string text using "
 READERS = (
     Reader(
-        r"\b(?:valid|validate|well[- ]formed|schema|parses?)\b",
+        r"\b(?:valid|validate|well[- ]formed|schema|parses?|legal|json ok)\b",
         _validation,
         _WORDS + "valid validate well formed conform conforms satisfy satisfies match matches schema against "
-        "under whether parse",
+        "under whether parse legal",
         True,
     ),
     Reader(
-        QUOTE, _query, _WORDS + "key field path query jmespath jsonpath extract from run apply pull", True
+        QUOTE,
+        _query,
+        _WORDS + "key field path query jmespath jsonpath extract from run apply pull jq set read list array "
+        "under property stored inside",
+        True,
     ),
 )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from moot_services.tools.reading.numbers import DIGITS, NUMBER, UNSIGNED, take_list, value
-from moot_services.tools.reading.sheet import Call, Reader, Sheet
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet, compiled
 
 _AMOUNT = (
     rf"(?:[$€£¥₹] ?|(?<![\w.,-]))(?P<digits>{DIGITS})(?P<scale>[km]\b)?(?: ?(?:dollars|euros|pounds|usd|"
@@ -80,12 +80,14 @@ def _loan(sheet: Sheet) -> Call | None:
 
 def _savings(sheet: Sheet) -> Call | None:
     if sheet.has(
-        rf"{_OTHER_UNKNOWN}|monthly interest|\bhow much\b[^.?]*\b(?:a|per|each|every) (?:month|week|"
+        rf"{_OTHER_UNKNOWN}|monthly interest|(?<!compound )interest monthly|"
+        r"\bhow much\b[^.?]*\b(?:a|per|each|every) (?:month|week|"
         rf"year)\W*(?:$|to )"
     ):
         return None
     rate = _rate(sheet)
     deposits = _amounts(sheet, _MONTHLY)
+    sheet.text = compiled(r"^value of\b").sub("worth of", sheet.text)
     ways = sheet.take_named(_COMPOUNDING | {"simple": "simple"})
     if len(ways) > 1 and "yearly" in ways:
         ways.remove("yearly")  # "5% annually, compounded monthly"
@@ -115,6 +117,19 @@ def _savings(sheet: Sheet) -> Call | None:
     return Call("future_value", {"principal": amounts[0], **terms, "want": want, **deposit})
 
 
+def _effective(sheet: Sheet) -> Call | None:
+    sheet.take_all(
+        r"\b(?:effective (?:annual|yearly)|annual (?:effective|percentage|equivalent)|apy|aer|ear)\b"
+    )
+    # In "6% effective, what is the nominal rate?" the question runs the other way.
+    if sheet.has(
+        rf"(?:%|percent) {CUT}|{CUT}(?: rate| yield)? is \d|\bwhat\b[^.,?{CUT}\d]*\b(?:nominal|apr)\b"
+    ):
+        return None
+    rate, ways = _rate(sheet), sheet.take_named(_COMPOUNDING)
+    return Call("effective_rate", {"rate": rate, "compounding": ways[0]}) if rate and len(ways) == 1 else None
+
+
 def _growth(sheet: Sheet) -> Call | None:
     years, amounts = _years(sheet), _amounts(sheet)
     if not years or len(amounts) != 2 or sheet.has(r"\bto\b.*\bfrom\b"):
@@ -138,13 +153,18 @@ READERS = (
     ),
     Reader(
         r"\b(?:interest|compound\w*|invest\w*|sav(?:e|ings?)|deposit\w*|(?:present|future) value|grows?|"
-        r"become|worth|end up|bank)\b",
+        r"become|worth|end up|bank|put|growth)\b",
         _savings,
         _WORDS + "compound compounded compounding compounds invest invested investing investment put deposit "
         "deposited save savings account earn earns earned earning paying pays grow grows worth balance "
         "final total "
         "future end up money principal return become received discount discounted present today now "
-        "must should",
+        "growth must should due away leave receive payable now owed",
+    ),
+    Reader(
+        r"\b(?:effective|apy|aer|ear|annual (?:percentage yield|equivalent))\b",
+        _effective,
+        _WORDS + "yield nominal compound compounded compounding",
     ),
     Reader(
         r"\bcagr\b|\b(?:annual|annualized|yearly) (?:growth|return|rate of return)\b",

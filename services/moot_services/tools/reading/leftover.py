@@ -14,6 +14,7 @@ _FILLER = """
     tell give show find get got calculate compute figure out determine know need want like wondering curious
     help quick quickly question hey hi hello ok okay so thanks thank just exactly exact precisely do does did
     equal equals equivalent value result answer come comes following given here have let us check again moot
+    cheers thx ty btw um hmm ugh yo gimme anyone someone mind ve re sorry actually really basically wonder
 """
 _OTHER_AIM = (
     r"\b(?:why|who|whom|whose|explain\w*|describe|histor\w+|origin|invent\w+|happen(?:ed|s)|occurred|famous|"
@@ -25,7 +26,8 @@ _OTHER_AIM = (
 _QUALIFYING = (
     r"\b(?:not|no|never|nor|or|except|exclud\w+|without|unless|third|quarter|each|every|per|squared?|cubed?|"
     r"root|sum|more|less|fewer|than|difference|remain\w*|left|revers\w+|backwards?|upper\w*|lower\w*|"
-    r"capital\w*|unique|distinct|different|round\w*|nearest|only|percent\w*|odd|even|instead|off|t)\b"
+    r"capital\w*|unique|distinct|different|round\w*|nearest|only|percent\w*|odd|even|instead|off|t|"
+    r"warmer|colder|hotter|cooler|element|length|first|second|last)\b"
 )
 _ARITHMETIC = (
     r"\b(?:twice|double[ds]?|triple[ds]?|half(?! marathon)|halve[ds]?|plus|minus|add(?:ed|ing)?|subtract\w*|"
@@ -51,7 +53,7 @@ def fit(sheet: Sheet, words: str) -> Fit | None:
     text = compiled(
         r"\b(?:don't|do not|can't) (?:know|remember|understand)\b|\bor not\b|->|\bworks? out\b"
     ).sub(" ", sheet.text)
-    if re.search(_FIGURES, text):
+    if re.search(_FIGURES, re.sub(r"\w+", lambda word: "" if word[0].lower() in known else word[0], text)):
         return None
     if sheet.bare and any(_says_more(clause, known) for clause in compiled(_CLAUSE).findall(text)):
         return None

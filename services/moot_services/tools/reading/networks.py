@@ -1,6 +1,6 @@
 """Reads questions about subnets."""
 
-from moot_services.tools.reading.sheet import Call, Reader, Sheet
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
 
 _V4 = r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)"
 ADDRESS = rf"(?<![\w.:])(?:{_V4}|(?=[0-9a-f:]*::|(?:[0-9a-f]+:){{7}})[0-9a-f:]{{2,39}})"
@@ -12,7 +12,7 @@ _FACTS = {
     "host_range": rf"(?:usable|host|valid) (?:host |ip |address )*range|range of (?:usable (?:hosts|"
     rf"{_IPS})|hosts)",
     "address_range": rf"range(?: of {_IPS})?",
-    "usable_hosts": rf"(?:usable|assignable|host) (?:host )?{_IPS}|hosts|devices|{_IPS}(?= are usable)",
+    "usable_hosts": rf"(?:usable|assignable|host) (?:host )?{_IPS}|hosts|host(?= count)|devices|{_IPS}(?= are usable)",
     "wildcard_mask": r"wildcard(?: mask)?",
     "broadcast_address": r"broadcast(?: address(?:es)?| ip)?",
     "network_address": r"(?:network|subnet) (?:address|id)|network(?= and)|(?:what|which) (?:network|"
@@ -24,13 +24,19 @@ _FACTS = {
 
 
 def _subnet(sheet: Sheet) -> Call | None:
+    network_first = bool(sheet.has(rf"{ADDRESS} ?/.*[^\d./]{ADDRESS}"))
     masks = [found[0] for found in sheet.take_all(rf"(?<![\w./])(?=255\.){_V4}")]
     networks = [found[0].replace(" ", "") for found in sheet.take_all(rf"{ADDRESS} ?/(?:{_V4}|\d{{1,3}}\b)")]
     addresses = [found[0] for found in sheet.take_all(ADDRESS)]
     prefixes = [found[1] for found in sheet.take_all(r"(?<!\S)/(\d{1,3})s?\b")]
     if len(networks) == len(addresses) == 1 and not masks + prefixes:
-        asked = sheet.take(r"\b(?:in|inside|within|belongs?|part of|contains?|includes?|falls?|covers?)\b")
-        yes_or_no = asked and not sheet.has(r"\b(?:what|which|how)\b")
+        holds = sheet.take_all(r"\b(?:contains?|includes?|covers?)\b")
+        lies = sheet.take_all(
+            r"\b(?:in|on|inside|within|under|belongs?|(?:part|member) of|falls?|lies?|sits?)\b"
+        )
+        # A network holds an address, and not the other way round.
+        in_order = bool(holds) == network_first
+        yes_or_no = (holds or lies) and in_order and not sheet.has(r"\b(?:what|which|how)\b")
         return (
             Call("subnet_contains", {"network": networks[0], "address": addresses[0]}) if yes_or_no else None
         )
@@ -39,15 +45,25 @@ def _subnet(sheet: Sheet) -> Call | None:
         counts_subnets = not sheet.has(rf"\b(?:hosts|{_IPS})\b")
         network = networks[0] if networks else f"/{outer[0]}"
         return Call("subnet_count", {"network": network, "prefix": inner}) if counts_subnets else None
+    if len(addresses) == 2 and len(prefixes) == 1 and not networks + masks and sheet.take(r"\bsame\b"):
+        pair = {"network": f"{addresses[0]}/{prefixes[0]}", "address": addresses[1]}
+        return None if sheet.has(r"\b(?:what|which|how)\b") else Call("subnet_contains", pair)
     if len(networks + masks + prefixes) != 1 or len(networks + addresses) > 1:
         return None
+    ends = r"(?:the )?network and (?:the )?broadcast(?: addresses)?"
+    if sheet.has(r"\btotal\b") and not sheet.has(r"\b(?:hosts|usable|not)\b"):
+        sheet.take(rf"\b(?:including|counting) {ends}")
+    elif sheet.has(r"\b(?:hosts|usable)\b"):
+        sheet.take(rf"\b(?:excluding|minus|without|not counting) {ends}")
     facts = sheet.take_named(_FACTS)
     # The mask or prefix that the question gives is not what it asks for.
     facts = [fact for fact in facts if fact != ("netmask" if masks else "prefix")]
     if {"usable_hosts", "total_addresses"} & set(facts) and not sheet.has(
-        r"\b(?:how many|number|count)\b|^\W"
+        rf"\b(?:how many|number|count|total|per)\b|^\W|^{CUT}"
     ):
         return None
+    if sheet.take(r"\bipv6\b") and not networks + addresses:
+        addresses = ["::"]
     network = networks[0] if networks else f"{''.join(addresses)}/{(masks + prefixes)[0]}"
     return Call("subnet_facts", {"network": network, "facts": facts}) if facts else None
 
@@ -60,6 +76,6 @@ READERS = (
         "count usable "
         "available fit fits hold holds has contain contains support supports provide allow belong "
         "belongs convert "
-        "from split divided make correspond corresponds form format",
+        "from split divided make correspond corresponds form format per size carve",
     ),
 )

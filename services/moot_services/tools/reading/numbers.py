@@ -53,11 +53,14 @@ def in_digits(text: str) -> str:
 
 def take_decimals(sheet: Sheet) -> dict[str, int]:
     """The `decimals` argument, if the question asks for rounding."""
-    lead = r"\b(?:(?:give |round(?:ed)? )(?:it |(?:the|your) (?:answer|result) )?)?(?:to|with) "
-    if found := sheet.take(rf"{lead}(\d\d?) (?:decimal(?: place|s| digit)?s?|dp|d\.p\.|places)(?!\w)"):
+    verb = r"(?:give|round|rounded|correct|accurate) (?:it |(?:the|your) (?:answer|result) )?"
+    lead = rf"\b(?:{verb})?(?:to |with )?"
+    places = r"(?:decimal(?: place| point| digit)?s?|dp|d\.p\.?|places)(?!\w)"
+    if found := sheet.take(rf"{lead}(?<![\d.,])(\d\d?) ?{places}"):
         return {"decimals": int(found[1])}
-    if found := sheet.take(rf"{lead}the nearest (?:(whole number|integer|degree)|(tenth)|hundredth)\b"):
-        return {"decimals": 0 if found[1] else 1 if found[2] else 2}
+    steps = {"whole number": 0, "integer": 0, "degree": 0, "tenth": 1, "hundredth": 2, "thousandth": 3}
+    if found := sheet.take(rf"{lead}(?:the )?nearest ({'|'.join(steps)})\b"):
+        return {"decimals": steps[found[1].lower()]}
     return {}
 
 
@@ -70,6 +73,9 @@ def take_list(sheet: Sheet) -> list[str]:
     )
     found = max(compiled(pattern).finditer(sheet.text), key=lambda run: len(run[0]), default=None)
     if not found:
+        return []
+    # "1,5 2,5 3,5" has decimal commas, or else two separators.
+    if re.search(r"(?<![\d,])\d+,\d\d?[ ;]+\d+,\d|\d,\d\d?, \d+,\d\d?, \d+,\d", found[0]):
         return []
     sheet.cut(*found.span())
     chunks = [chunk.strip(",") for chunk in re.findall(r"-?[\d.][\d.,/-]*", found[0])]

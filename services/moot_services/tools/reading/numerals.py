@@ -5,7 +5,10 @@ import re
 from moot_services.tools.reading.numbers import WHOLE, whole
 from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
 
-_NAMED = r"\broman (?:numerals?|numbers?|notation)\b|\b(?:in|to|into|from) roman\b(?=\W*$| to\b)"
+_NAMED = (
+    r"\broman (?:numerals?|numbers?|notation)\b|"
+    r"(?:\b(?:in|to|into|from|as)|->|→) roman\b(?=\W*$| to\b)|^roman for\b|\bromans (?:have )?writ(?:e|ten)\b"
+)
 _NUMERAL = r"\b(?-i:(?!I\b)[MDCLXVI]+\b(?!')|(?<= )[mdclxvi]{3,}(?=\W*$| in\b))"
 _STANDARD = re.compile("M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _AS_NUMBER = r"\b(?:numbers?|numerals?|decimal|integer|digits|arabic|year)\b"
@@ -25,7 +28,7 @@ def _roman(sheet: Sheet) -> Call | None:
         asked = sheet.has(_AS_NUMBER)
         if len(numeral) < (3 if asked else 4) or not _STANDARD.fullmatch(numeral):
             return None
-        if sheet.has(rf"\b(?:did|was)\b.* (?-i:[A-Z][a-z]+) {CUT}"):  # "What year did Louis XIV die?"
+        if sheet.has(rf"\b(?:did|was|is)\b.* (?-i:[A-Z][a-z]+) {CUT}"):  # "What year did Louis XIV die?"
             return None
         sheet.guessed = sheet.bare = not asked
     return Call("from_roman", {"numeral": numeral})
@@ -33,10 +36,10 @@ def _roman(sheet: Sheet) -> Call | None:
 
 READERS = (
     Reader(
-        r"\broman\b|\b(?-i:[MDCLXVI]{3,})\b",
+        r"\bromans?\b|\b(?-i:[MDCLXVI]{3,})\b",
         _roman,
         "write written say express convert turn translate change put number numbers numeral numerals decimal "
         "integer digits arabic regular normal ordinary year mean means stand represent represents from "
-        "look using",
+        "look using decode read",
     ),
 )

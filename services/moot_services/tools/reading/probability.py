@@ -22,6 +22,7 @@ _COUNT = (
 _TAIL = r"(?: or (?P<tail>more|fewer|less))?"
 _FACES = rf"{_COUNT} (?:(?P<face>\d+)(?:'?s)?|ones|twos|threes|fours|fives|sixes)\b{_TAIL}"
 _DICE_TALK = {
+    r"\b(?:not|never) (rolling|getting|throwing) (?:an?|any) (?=\d\b.*\b(?:rolls|throws|times)\b)": r"\1 no ",
     r"\b(\d+) ?d(\d+)s?\b": r"\1 dice d\2",
     r"\bsnake eyes\b": "2 ones",
     r"\bdouble (?:6s?|sixes)": "2 sixes",
@@ -66,6 +67,7 @@ def _coins(sheet: Sheet) -> Call | None:
     event = sheet.take(rf"{_COUNT} (?:(?:of them|are|land|landing|on|come up) )*{side}{_TAIL}")
     event = event or sheet.take(rf"\b{side} (?:comes? up )?{_COUNT} times?\b{_TAIL}")
     trials = _repeats(sheet, "coins?|flips?|toss|tosses|throws?|times?")
+    trials += [whole(found[1]) for found in sheet.take_all(rf"\bout of ({WHOLE})")]
     if not event and trials in ([], [1]) and sheet.has(rf"\ba (?:fair )?coin\b|{CUT}") and sheet.take(side):
         return None if sheet.has(side) else Call("binomial_probability", _ONE_FLIP)
     if sheet.take(r"\bin a row\b") and event:
@@ -113,8 +115,11 @@ def _dice(sheet: Sheet) -> Call | None:
 
 def _one_chance(sheet: Sheet, dice: int, sides: int) -> dict[str, Any] | None:
     """Doubles, an even or odd number, and a run of one face."""
-    if dice == 2 and sheet.take(r"\b(?:doubles|a double|the same number)\b"):
-        return {"trials": 1, "successes": 1, "chance": f"1/{sides}"}
+    alike = r"\bthe same(?: number| face| value)?\b"
+    if (dice == 2 and sheet.take(rf"\b(?:doubles|a double)\b|{alike}")) or (
+        dice > 2 and sheet.has(r"\ball\b") and sheet.take(alike)
+    ):
+        return {"trials": dice - 1, "successes": dice - 1, "chance": f"1/{sides}"}
     if dice == 1 and (parity := sheet.take(r"\b(?:even|(odd))\b")):
         return {"trials": 1, "successes": 1, "chance": f"{(sides + bool(parity[1])) // 2}/{sides}"}
     run = sheet.has(rf"\ba (\d+) {CUT}+ in a row\b")
@@ -219,7 +224,7 @@ READERS = tuple(
             _dice,
             "dice die roll rolls rolled rolling throw throws thrown throwing sum sums total totals add "
             "adds adding "
-            "their number numbers being",
+            "their number numbers being all showing shows",
         ),
         (
             "cards?|deck|poker",

@@ -10,15 +10,18 @@ from moot_services.tools.reading import (
     finance,
     networks,
     numerals,
+    patterns,
     probability,
     summaries,
     texts,
     units,
 )
 from moot_services.tools.reading.leftover import asks_yes_or_no, fit
+from moot_services.tools.reading.manner import take_manner
 from moot_services.tools.reading.numbers import in_digits
 from moot_services.tools.reading.quoting import sheets
 from moot_services.tools.reading.sheet import CUT, QUOTE, Call
+from moot_services.tools.reading.shorthand import spelled_out
 
 LONGEST_QUESTION = 20_000
 LONGEST_WORDING = 1000
@@ -30,6 +33,7 @@ _READERS = [
     for module in (
         documents,
         texts,
+        patterns,
         numerals,
         networks,
         finance,
@@ -60,15 +64,20 @@ def read(question: str) -> list[Reading]:
     for blank in sheets(question):
         if len(blank.text) > LONGEST_WORDING or re.search(r"\d{31}", blank.text):
             continue
-        numeric = replace(blank, text=in_digits(blank.text))
+        numeric = replace(blank, text=spelled_out(in_digits(blank.text)))
         for reader in _READERS:
             sheet = replace(blank if reader.verbatim else numeric, notes=[])
             call = reader.read(sheet) if sheet.has(reader.cue) else None
-            if call and call.tool not in _ANSWER_YES_OR_NO and asks_yes_or_no(blank.text):
+            if not call or (asks_yes_or_no(blank.text) and not _answers_yes_or_no(call)):
                 continue
-            if call and (judged := fit(sheet, reader.words)):
+            take_manner(sheet, call.tool)
+            if judged := fit(sheet, reader.words):
                 reading = Reading(call, judged == "whole", tuple(dict.fromkeys(sheet.notes)), sheet.volatile)
                 if reading.exact:
                     return [reading]
                 readings += [reading] * all(call != other.call for other in readings)
     return readings
+
+
+def _answers_yes_or_no(call: Call) -> bool:
+    return call.tool in _ANSWER_YES_OR_NO or call.arguments.get("want") == "whether"

@@ -9,13 +9,13 @@ from moot_services.tools.reading.sheet import QUOTE, Sheet, compiled
 _QUOTED = re.compile(
     r"```(?:\w*\n)?(?P<fenced>.*?)\n?```|`(?P<code>[^`]*)`|(?<!\d)\"(?P<double>[^\"]*)\"|“(?P<curly>[^“”]*)”"
     r"|(?<![\w'])'(?P<single>(?:[^']|(?<=\w)'(?=\w))*?)'(?:s\b|(?!\w))|‘(?P<slanted>[^‘]*?)’(?!\w)"
-    r"|(?P<json>(?<!\S)(?:\{|\[(?=\s*[\[{\"])))",
+    r"|(?P<json>(?<!\S)(?:\{(?![-\d., ]+\})|\[(?=\s*[\[{\"]|[^\]]{0,200}\][^\[]{0,30}(?i:json))))",
     re.DOTALL,
 )
 _MOST_QUOTES = 8
 _POINTS_AHEAD = (
     r"^(?:count|hash|encode|decode|extract)\b|\b(?:this|these|following|below|of|in|from|for|text|"
-    r"string|sentence|json|64)\W*$|\b(?:this|following)\b"
+    r"string|sentence|json|64|count|(?:en|de)code)\W*$|\b(?:this|following)\b"
 )
 _FURTHER_REQUEST = (
     r"[.?!,;]\s.*\?$|^(?:what|why|how|is|are|does|can)\b.*\?$|\b(?:and|then|also),? (?:then|what|tell|"

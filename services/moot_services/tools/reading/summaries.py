@@ -1,7 +1,7 @@
 """Reads "the median of 3, 9 and 4"."""
 
 from moot_services.tools.reading.numbers import take_decimals, take_list
-from moot_services.tools.reading.sheet import Call, Reader, Sheet
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
 
 _DEVIATION = r"standard deviation|std\.? ?dev(?:iation)?|stdev|std|sd"
 _MEASURES = {
@@ -12,8 +12,8 @@ _MEASURES = {
     "variance": "variance",
     "median": "median|middle (?:value|number)",
     "mode": "modes?|most (?:common|frequent)(?: value| number)?|(?:appears|occurs|"
-    "comes up) (?:the )?most(?: often)?",
-    "mean": r"(?:arithmetic )?(?:mean(?!\W*$)|average|avg)|(?:the|my|their|its) mean",
+    "(?:comes|shows|turns) up) (?:the )?most(?: often)?",
+    "mean": rf"(?:arithmetic )?(?:mean(?![^\w{CUT}]*$)|average|avg)|(?:the|my|their|its) mean",
     "range": "range",
     "minimum": "min|minimum",
     "maximum": "max|maximum",
@@ -54,6 +54,7 @@ READERS = (
     Reader(
         rf"\b(?:{'|'.join(_MEASURES.values())}|percentile|quartile|q[13])\b",
         _statistics,
-        "numbers number values data set dataset list scores their take figures among from series points",
+        "numbers number values data set dataset list scores their take figures among from series points prices marks "
+        "grades whole entire treat treating ages readings results times temperatures heights measurements test",
     ),
 )

@@ -1,4 +1,4 @@
-"""Reads questions about a given text: its hash, encoding, counts and matches."""
+"""Reads questions about a given text: its hash, encoding and counts."""
 
 import re
 
@@ -6,19 +6,12 @@ from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet
 
 _ALGORITHM = r"\b(md-?5|sha[- ]?(?:3[-_](?:256|512)|1|224|256|384|512)|crc-?32)(?:sum)?\b"
 _ENCODINGS = {"base64": "base[- ]?64|b64", "hex": "hex|hexadecimal", "url": "url|percent(?=[- ](?:en|de)cod)"}
-_COUNTED = r"\b(?:how many|number of|count|length|how long)\b"
+_COUNTED = r"\b(?:how many|number of|count|length|len|how long)\b"
 _UNITS = {
     "non-space_characters": r"non-space characters",
-    "characters": r"characters?|chars?|length",
+    "characters": r"characters?|chars?|length|len",
     **{unit: f"{unit}|{unit[:-1]} count" for unit in ("words", "letters", "vowels", "consonants", "lines")},
-    **{unit: unit for unit in ("digits", "sentences", "bytes")},
-}
-_PATTERNS = {
-    r"e-?mails?(?: address(?:es)?)?": r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
-    r"urls?|links": r"https?://[^\s<>\"']*[^\s<>\"'.,;:!?)]",
-    r"ip(?:v4)?s?(?: address(?:es)?)?": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
-    r"hashtags?": r"#\w+",
-    r"numbers": r"(?:(?<!\w)-)?\d+(?:,\d{3})*(?:\.\d+)?",
+    **{unit: unit for unit in ("digits", "sentences", "bytes", "spaces")},
 }
 _NO_TEXT = (
     r"(?:an?|the|this|that|it|my|your|our|each|any|some|one|what|english|data|text|files?|strings?|"
@@ -61,11 +54,12 @@ def _hash(sheet: Sheet) -> Call | None:
 
 def _encoding(sheet: Sheet) -> Call | None:
     blob = sheet.has(
-        r"(?<![\w+/=-])(?-i:(?=\S+[A-Z0-9=]))(?!base-?64)(?:[a-z0-9+/]{4})+[a-z0-9+/]{2,4}={0,2}(?![\w+/=])"
+        r"(?<![\w+/=-])(?-i:(?=\S+[A-Z0-9=]))(?!base-?64)(?=\S{4})(?:[a-z0-9+/]{4})*[a-z0-9+/]{2,4}={0,2}"
+        r"(?![\w+/=])"
     )
     decode = sheet.has(
         r"(?<!word )decod|\bfrom (?:base|b64|hex)|\b(?:to|into|in) (?:plain ?)?(?:text|ascii|"
-        r"english)\b|\bsay\b"
+        r"english)\b|\bsays?\b|\b(?:original|plain|hidden|readable)\b"
     )
     encode = sheet.has(
         r"\bencode\b|\bencoding (?:of|for)|\b(?:to|into|in|as) (?:base|b64|hex)|(?:64|hex) (?:of|for|"
@@ -74,7 +68,7 @@ def _encoding(sheet: Sheet) -> Call | None:
     if decode and blob and not sheet.quotes:
         sheet.cut(*blob.span())
     encodings = sheet.take_named(_ENCODINGS)
-    if not encodings and decode and (blob or sheet.quotes):
+    if not encodings and decode and (blob[0] if blob else "".join(sheet.quotes)).endswith("="):
         encodings, sheet.guessed = ["base64"], True
     text = (
         blob[0]
@@ -112,9 +106,14 @@ def _occurrences(sheet: Sheet) -> Call | None:
 
 
 def _counts(sheet: Sheet) -> Call | None:
-    sheet.take(r"\b(?:including|counting|with) (?:the )?(?:spaces|whitespace)\b")
+    spaces = r"(?:the )?(?:spaces|whitespace)"
     spaceless = sheet.take(
-        r"\b(?:excluding|without|not (?:counting|including)|ignoring) (?:the )?(?:spaces|whitespace)\b"
+        rf"\b(?:(?:excluding|without|not (?:counting|including)|don't count|ignor(?:e|ing)|no) {spaces}"
+        rf"|{spaces} (?:excluded|not (?:counted|included)|don't count))\b"
+    )
+    sheet.take(
+        rf"\b(?:(?:includ(?:e|ing)|count(?:ing)?|with) {spaces}(?: and punctuation)?(?: too)?"
+        rf"|{spaces}(?: and punctuation)? (?:included|count(?:ed)?(?: too)?|and all))\b"
     )
     named = sheet.has(r"\b(?:string|word|text|sentence|phrase)\b")
     measured = sheet.has(r"\blength\b")
@@ -141,38 +140,21 @@ def _is_title(text: str) -> bool:
     return all(word[0].isupper() or word in _MINOR for word in words) and not re.search(r"[,.!?]", text)
 
 
-def _matches(sheet: Sheet) -> Call | None:
-    pattern = sheet.take_quote(
-        r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching)\W{1,3}r?"
-    )
-    lead = r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching):? "
-    if pattern is None and (
-        bare := sheet.take(rf"{lead}(?:/(\S+)/g?|(\S*[\\\[+*{{]\S*?))(?:,?(?=\s)|(?P<end>[?.]?)$)")
-    ):
-        pattern, sheet.guessed = bare[1] or bare[2], sheet.guessed or bool(bare["end"])
-    if (
-        pattern is None
-        and sheet.has(r"\b(?:extract|find|pull|list|get|grab)\b")
-        and not sheet.has("reg(?:ex|ular)")
-    ):
-        kinds = sheet.take_named({regex: name for name, regex in _PATTERNS.items()})
-        pattern = kinds[0] if len(kinds) == 1 else None
-    text = sheet.take_quote()
-    if pattern is None or text is None or sheet.has(r"^\W*(?:does|do|is|will|would)\b|\bhow many\b"):
-        return None
-    return Call("regex_extract", {"pattern": pattern, "text": text})
-
-
 _MINOR = ("a", "an", "the", "and", "of", "in", "on", "to", "for", "with")
 _TEXT = "text string word phrase sentence message input paragraph passage line below using use from "
 READERS = (
-    Reader(_ALGORITHM, _hash, _TEXT + "hash hashed checksum digest sum hex generate produce run", True),
     Reader(
-        r"base[- ]?64|\bb64\b|\w{3}=(?!\w)|\bhex|\b(?:url|percent)[- ]?(?:en|de)cod",
+        _ALGORITHM,
+        _hash,
+        _TEXT + "hash hashed checksum digest sum hex generate produce run through hashing apply",
+        True,
+    ),
+    Reader(
+        r"base[- ]?64|\bb64\b|\w{3}=(?!\w)|\bdecoded?\b|\bhex|\b(?:url|percent)[- ]?(?:en|de)cod",
         _encoding,
         _TEXT
         + "encode encoded encoding decode decoded decodes decoding convert turn write put plain plaintext "
-        "ascii english say back version form format representation look",
+        "ascii english say says original hidden readable back version form format representation look",
         True,
     ),
     Reader(
@@ -180,16 +162,13 @@ READERS = (
         _occurrences,
         _TEXT
         + "times often appear appears occur occurs occurrences show up letter letters character substring "
-        "count number all contain contains has",
+        "count number all contain contains has total altogether",
         True,
     ),
-    Reader(_COUNTED, _counts, _TEXT + "count number total contain contains has long name", True),
     Reader(
-        r"\b(?:regexp?|regular expression|pattern|match\w*|extract|find|pull|list|grab)\b",
-        _matches,
-        _TEXT
-        + "regex regexp regular expression pattern match matches matching extract all every everything pull "
-        "list grab apply run against r parts",
+        _COUNTED,
+        _counts,
+        _TEXT + "count number total contain contains has long name altogether make up",
         True,
     ),
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from moot_services.tools.reading.numbers import NUMBER, take_decimals, value
-from moot_services.tools.reading.sheet import Call, Reader, Sheet, compiled
+from moot_services.tools.reading.sheet import CUT, Call, Reader, Sheet, compiled
 from moot_services.tools.reading.unit_names import NOTES, PARTS, Unit, named
 
 _WANTED = r"(?:\b(?:how many|number of|in|to|into|as)\b|=|->|→)\s*"
@@ -20,6 +20,8 @@ class Mention:
     end: int
     units: list[Unit]
     amount: str | None = None
+    split: bool = False
+    """It was given in two units, so the smaller one is worth converting to."""
 
 
 def unit_at(text: str, start: int, amount: str | None = None, *, rates: bool = True) -> Mention | None:
@@ -75,7 +77,7 @@ def _source(sheet: Sheet) -> Mention | None:
         ):
             return None
         total = str(Fraction(str(big.amount)) * size + Fraction(str(small.amount)))
-        return Mention(big.start, small.end, small.units[:1], total)
+        return Mention(big.start, small.end, small.units[:1], total, split=True)
     if quantities:
         return quantities[0] if len(quantities) == 1 else None
     if (number := sheet.has(NUMBER)) and (origin := _after(sheet, r"\bfrom ", value(number[0]))):
@@ -95,11 +97,14 @@ def _conversion(sheet: Sheet) -> Call | None:
     )
     sheet.text = compiled(height).sub(r"\1 feet \2 inches", sheet.text)
     rounding = take_decimals(sheet)
+    nearest = sheet.take(r"\b(?:round(?:ed)? )?(?:to )?(?:the )?nearest (?:whole )?([a-z]+)")
     if sheet.has(r"\bhow long\b.*\btakes?\b"):
         return None
+    sheet.text = compiled(rf"^(\D+ to \D+?)[:,] ({NUMBER})\W*$").sub(r"\2 \1", sheet.text)
     if not (source := _source(sheet)):
         return None
     wanted = _after(sheet, _WANTED) or _after(sheet, r"\bthe (?=\S+ (?:equivalent|value)\b)")
+    wanted += _after(sheet, rf"^(?=[a-z ]+ (?:in|for) {CUT})|{CUT} (?=[a-z/]+\W*$)") * (not sheet.bare)
     if {unit.kind for unit in source.units}.isdisjoint(u.kind for mention in wanted for u in mention.units):
         # "My scale only shows ounces. How much is that?"
         sheet.guessed = True
@@ -109,12 +114,17 @@ def _conversion(sheet: Sheet) -> Call | None:
         for mention in wanted
         for origin in source.units
         for target in mention.units
-        if origin.kind == target.kind and origin != target
+        if origin.kind == target.kind
+        and (origin != target or source.split)
+        and sheet.text[mention.start] != CUT
     ]
     if len({mention.start for mention, _, _ in pairs}) != 1:
         return None
     mention, origin, target = pairs[0]
     sheet.cut(mention.start, mention.end)
+    if nearest and target not in named(nearest[1]):
+        return None
+    rounding |= {"decimals": 0} if nearest else {}
     arguments = {"value": source.amount, "from_unit": origin.name, "to_unit": target.name, **rounding}
     for other in _after(sheet, r"\b(?:and|or) |, "):
         if (target.name, other.units[0].name) in PARTS:
@@ -123,6 +133,9 @@ def _conversion(sheet: Sheet) -> Call | None:
         elif other.units[0].kind == target.kind:
             return None
     sheet.notes += dict.fromkeys(NOTES[unit.name] for unit in (origin, target) if unit.name in NOTES)
+    # "I'm in the UK": a US measure would be the wrong one.
+    if "US" in " ".join(sheet.notes) and sheet.has(r"\b(?:uk|british|britain|imperial|metric|england)\b"):
+        return None
     return Call("convert_units", arguments)
 
 
@@ -144,7 +157,7 @@ def _unlisted(sheet: Sheet) -> Call | None:
 READERS = (
     Reader(r"\bconvert\b", _unlisted),
     Reader(
-        _WANTED + r"[^\s\d]|\b(?:equivalent|that)\b",
+        _WANTED + r"\S|\b(?:equivalent|that)\b|^[\d.]+ ?[a-z/]+ [a-z/]+\W*$",
         _conversion,
         "convert converted converting conversion change turn express expressed put translate from make "
         "makes up "
@@ -152,6 +165,6 @@ READERS = (
         "height length "
         "distance speed temperature area volume about roughly approximately same degrees per single "
         "full whole "
-        "total unit units am measured",
+        "total unit units am measured swap switch say works",
     ),
 )

@@ -40,7 +40,7 @@ _FUNCTIONS: tuple[Any, ...] = (
     *(probability.binomial_probability, probability.dice_probability),
     *(probability.draw_probability, probability.shared_birthday_probability),
     *(finance.future_value, finance.present_value, finance.loan_payment),
-    *(finance.growth_rate, finance.net_present_value),
+    *(finance.growth_rate, finance.effective_rate, finance.net_present_value),
     *(networks.subnet_facts, networks.subnet_contains, networks.subnet_count),
     *(texts.hash_text, texts.encode_text, texts.decode_text, texts.count_text, texts.count_occurrences),
     *(texts.to_roman, texts.from_roman, texts.regex_extract, texts.json_query, texts.json_validate),

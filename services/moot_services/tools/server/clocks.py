@@ -54,7 +54,7 @@ def time_add(time: Clock, hours: Steps = 0, minutes: Steps = 0, seconds: Steps =
     """Find the time of day some hours and minutes after or before another."""
     step = dt.timedelta(hours=hours, minutes=minutes, seconds=seconds)
     reading = f"{time} {'minus' if step.days < 0 else 'plus'} {_duration(abs(step))}"
-    return Outcome(reading, _clock(_on_any_day(time) + step, _ANY_DAY))
+    return Outcome(reading if step else time, _clock(_on_any_day(time) + step, _ANY_DAY))
 
 
 def time_difference(

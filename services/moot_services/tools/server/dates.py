@@ -18,6 +18,9 @@ Moment = Annotated[
 ]
 Steps = Annotated[int, Field(ge=-(10**9), le=10**9, description="Negative to go back")]
 Span = Literal["days", "weeks", "months", "years", "business_days", "hours", "minutes", "seconds"]
+Day = Literal[
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "weekday", "weekend"
+]
 
 SECONDS = {"weeks": 604_800, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 _BUSINESS = "Business days are Monday to Friday; public holidays are not left out."
@@ -38,10 +41,16 @@ def spelled(when: dt.datetime) -> str:
     return f"{when:%B} {when.day}, {when.year}{clock}"
 
 
-def weekday(date: Moment) -> Outcome:
-    """Find the day of the week that a date falls on."""
+def weekday(date: Moment, is_a: Day | None = None) -> Outcome:
+    """Find the day of the week that a date falls on, or whether it is a given one."""
     day = moment(date)
     notes = ("The date is taken as Gregorian.",) if day.year < 1753 else ()
+    if is_a:
+        truth = is_a in (f"{day:%A}".lower(), "weekend" if day.weekday() > 4 else "weekday")
+        name = is_a if is_a.startswith("week") else is_a.title()
+        return Outcome(
+            f"Whether {spelled(day)} is on a {name}", f"{'Yes' if truth else 'No'} ({day:%A})", notes
+        )
     return Outcome(f"The day of the week of {spelled(day)}", f"{day:%A}", notes)
 
 
@@ -61,10 +70,12 @@ def calendar_fact(
     return Outcome(reading, str(result))
 
 
-def date_difference(start: Moment, end: Moment, unit: Span = "days", inclusive: bool = False) -> Outcome:
+def date_difference(
+    start: Moment, end: Moment, unit: Span = "days", inclusive: bool = False, whole: bool = False
+) -> Outcome:
     """Count the days, weeks, months, years or business days between two dates, or find an age.
 
-    `inclusive` counts both the first day and the last.
+    `inclusive` counts both the first day and the last. `whole` leaves out an unfinished week or day.
     """
     first, last = sorted((moment(start), moment(end)))
     reading = f"From {spelled(first)} to {spelled(last)}{', counting both,' * inclusive}"
@@ -81,7 +92,8 @@ def date_difference(start: Moment, end: Moment, unit: Span = "days", inclusive: 
         parts = (parts or {"months": 12 * gap.years + gap.months}) | {"days": gap.days}
         more = " and ".join(counted(size, name) for name, size in parts.items() if size and name != unit)
         return Outcome(reading, counted(parts[unit], unit) + (f" (and {more})" if more else ""))
-    text, remark = figure(Fraction((last - first) // dt.timedelta(seconds=1), SECONDS[unit]))
+    length = Fraction((last - first) // dt.timedelta(seconds=1), SECONDS[unit])
+    text, remark = figure(Fraction(int(length)) if whole else length)
     weeks, days = divmod((last - first).days, 7)
     split = f" ({counted(weeks, 'weeks')} and {counted(days, 'days')})" if unit == "weeks" and days else ""
     return Outcome(reading + remark, counted(text, unit) + split)

@@ -82,6 +82,14 @@ def growth_rate(start: Number, end: Number, years: Number) -> Outcome:
     return Outcome(f"The compound annual growth rate {span} (rounded)", f"{percent}%")
 
 
+def effective_rate(rate: Percent, compounding: Compounding) -> Outcome:
+    """Find the effective annual rate (APY, AER) of a nominal interest rate."""
+    percent = rounded((_growth(rate, Fraction(1), compounding) - 1) * 100, 4)
+    return Outcome(
+        f"The effective annual rate of {written(rate)}% compounded {compounding} (rounded)", f"{percent}%"
+    )
+
+
 def net_present_value(
     rate: Percent, cash_flows: Annotated[list[Number], Field(min_length=1, max_length=1000)]
 ) -> Outcome:

@@ -18,7 +18,7 @@ from moot_services.tools.server.values import Outcome, Text, labelled
 Algorithm = Literal["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha3_256", "sha3_512", "crc32"]
 Encoding = Literal["base64", "hex", "url"]
 Countable = Literal["words", "characters", "non-space_characters", "letters", "vowels", "consonants",
-                    "digits", "lines", "sentences", "bytes"]  # fmt: skip
+                    "digits", "lines", "sentences", "bytes", "spaces"]  # fmt: skip
 Expression = Annotated[str, Field(min_length=1, max_length=2000)]
 
 _SHOWN = 120
@@ -30,6 +30,7 @@ _COUNTS: dict[str, Callable[[str], int]] = {
     "vowels": lambda text: len(re.findall("[aeiouà-åè-ïò-öù-ü]", text.lower())),
     "consonants": lambda text: len(re.findall("[b-df-hj-np-tv-zçñß]", text.lower())),
     "digits": lambda text: sum(map(str.isdigit, text)),
+    "spaces": lambda text: text.count(" "),
     "lines": lambda text: len(text.splitlines()),
     "sentences": lambda text: sum(any(map(str.isalnum, part)) for part in re.split(r"[.!?]\s", text)),
     "bytes": lambda text: len(text.encode()),
@@ -114,10 +115,18 @@ def from_roman(numeral: Annotated[str, Field(pattern="^[MDCLXVImdclxvi]{1,20}$")
     return Outcome(f"The Roman numeral {numeral}", str(number))
 
 
-def regex_extract(pattern: Expression, text: Text) -> Outcome:
+def regex_extract(
+    pattern: Expression, text: Text, want: Literal["all", "first", "count", "whether"] = "all"
+) -> Outcome:
     """Extract all matches of a regular expression from a text, or their groups, as Python's re.findall."""
     found = confined.run(confined.matches, pattern, text)
-    return Outcome(f"The matches of {code(pattern)} in {code(text, _SHOWN)}", _json(found))
+    name, result = {
+        "all": ("The matches", _json(found)),
+        "first": ("The first match", _json(found[0] if found else None)),
+        "count": ("The number of matches", str(len(found))),
+        "whether": ("Whether there is a match", "Yes" if found else "No"),
+    }[want]
+    return Outcome(f"{name} of {code(pattern)} in {code(text, _SHOWN)}", result)
 
 
 def json_query(document: Text, query: Expression) -> Outcome:

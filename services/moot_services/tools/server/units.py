@@ -42,6 +42,9 @@ def _registry() -> Any:
     registry: Any = pint.UnitRegistry(non_int_type=Decimal)
     registry.define("liter_per_100_km = liter / hectokilometer")
     registry.define("mile_per_US_gallon = mile / gallon = mpg")
+    # pint bases these, and so the acre and the furlong, on the US survey foot, which is retired.
+    lines = ["@context international", "rod = 16.5 * foot", "fathom = 6 * foot", "league = 3 * mile"]
+    registry.enable_contexts(pint.Context.from_lines(lines, non_int_type=Decimal))
     return registry
 
 
