@@ -1,0 +1,1 @@
+"""Answers from the user's facts, by a walk of up to three relations."""

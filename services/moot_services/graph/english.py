@@ -1,0 +1,69 @@
+"""The English that questions and the names of relations are made of."""
+
+import re
+from functools import lru_cache
+
+from moot_runtime.words import stem
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ASKING = _set("who whom what which where when how")
+RELATIVE = _set("that which who whom where")
+ARTICLES = _set("a an the any all some each every those these other")
+BE = _set("is are was were be been being")
+DO = _set("do does did can")
+HAVE = _set("has have had")
+PREPOSITIONS = _set("of in on at to for by with from under into within about as upon out through inside")
+PRONOUNS = _set("it he she they him her them its his their this that there")
+POSSESSIVES = _set("its his her their")
+FILLERS = _set("also else too again currently now directly exactly actually please together both different")
+SLIGHT = _set("main primary direct current immediate")
+"""Adjectives that narrow nothing, unless a relation is named for them."""
+LIGHT_VERBS = _set("appear come go fall feature include involve belong sit")
+"""They say that two things are related, and hardly how."""
+ANYTHING = _set("person people one ones thing things someone anyone everyone everything entity entities")
+GROUPS = _set("team squad group unit department division company organisation organization firm")
+PLACES = _set("office building site location place city town region state province country continent")
+NEAREST = _set("team squad group office location place")
+"""Containers that mean the first one, however many others it lies in."""
+SORTS = (
+    GROUPS | PLACES | _set("project product service system app application database server package library")
+)
+"""What may follow a name without changing what is named, as in "the Berlin office"."""
+FELLOWS = {"colleague": "employer", "coworker": "employer", "teammate": "team", "peer": "manager"}
+"""Each is someone who has the same one of these."""
+
+_IRREGULAR = """write wrote written, lead led, make made, build built, run ran, speak spoke spoken, hold held,
+teach taught, sell sold, buy bought, win won, know knew known, send sent, pay paid, give gave given, eat ate eaten,
+take took taken, draw drew drawn, sing sang sung, grow grew grown, drive drove driven, fly flew flown, sit sat,
+oversee oversaw overseen, come came, go went gone, fall fell, begin began begun, keep kept, meet met, birth born,
+feed fed, leave left, choose chose chosen, see saw seen, bind bound, catch caught, bring brought"""
+_PRESENT = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
+_OTHER_FORMS = {"children": "child", "death": "die", "has": "have", "had": "have"}
+
+
+@lru_cache(10_000)
+def root(word: str) -> str:
+    """The same for "wrote", "written" and "writers"."""
+    stemmed = stem(_PRESENT.get(word) or _OTHER_FORMS.get(word, word))
+    return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=..)(er|or|e)$", "", stemmed))
+
+
+def singular(word: str) -> str:
+    return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", word))
+
+
+def is_participle(word: str) -> bool:
+    return word in _PRESENT or bool(re.search(r"..(?<!e)ed$", word))
+
+
+def names_a_doer(word: str) -> bool:
+    return bool(re.search(r"..[eo]rs?$", word))
+
+
+def names_the_done_to(word: str) -> bool:
+    """An employee is employed, and a dependency depended on."""
+    return bool(re.search(r"...(ee|ency|ion|ment)$", singular(word)))

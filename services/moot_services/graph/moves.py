@@ -1,0 +1,176 @@
+"""What each word of a question can do to a reading, and at what cost. A word that can do nothing ends it."""
+
+from dataclasses import replace
+
+from moot_runtime.graph.facts import Way, key, spelt_out
+from moot_runtime.words import FUNCTION_WORDS
+from moot_services.graph import english
+from moot_services.graph.cues import Cue
+from moot_services.graph.english import root, singular
+from moot_services.graph.likeness import Likeness
+from moot_services.graph.readings import Guess, Reading, holds_dates, holds_figures
+from moot_services.graph.ties import Tie, Vocabulary, is_familiar
+from moot_services.graph.walk import MOST_STEPS, Place, Walk
+
+_STEP, _TRUST, _TURNED, _GUESS = 0.03, 0.25, 0.3, 1.0
+_BEARS_ON = 0.4
+_MOST_GUESSED = 24
+
+
+class Moves:
+    def __init__(self, walk: Walk, vocabulary: Vocabulary, likeness: Likeness, *, guessing: bool) -> None:
+        self._walk, self._vocabulary, self._likeness, self._guessing = walk, vocabulary, likeness, guessing
+
+    async def after(self, reading: Reading) -> list[Reading]:
+        cue = reading.cues[0]
+        if cue.role == "back":
+            way = reading.place.path[-1] if reading.place.path else None
+            mutual = way and self._vocabulary.relations[way.relation].mutual
+            return [reading.then(0)] if mutual else await self._step(reading, way.back, 0) if way else []
+        ties = self._vocabulary.ties(cue)
+        found = [] if cue.role == "modifier" else await self._steps(reading, ties)
+        if cue.word in ("where", "when"):
+            return found + await self._circumstance(reading)
+        # A name, a number or a word such as "not" is a condition, which may not be passed over.
+        ordinary = cue.word not in reading.wording.names and cue.word.isalpha()
+        ordinary &= cue.role == "link" or cue.word not in FUNCTION_WORDS
+        if cue.role == "link" and len(reading.cues) > 1 and reading.cues[1].role in ("noun", "of"):
+            found.append(reading.then(0.02, must_step=True))
+        if cue.role == "noun" and not reading.hints:
+            found += await self._descriptions(reading, ties, ordinary=ordinary)
+        if cue.role != "link" and (ordinary or ties):
+            found += await self._asides(reading, ties)
+        if ordinary and cue.role != "modifier":
+            found += await self._guesses(reading, ties)
+        return found
+
+    async def _step(self, reading: Reading, way: Way, cost: float, **changes: object) -> list[Reading]:
+        if len(reading.place.path) == MOST_STEPS:
+            return []
+        if not all([await self._bears_on(hint, way) for hint in reading.hints]):
+            return []
+        mutual = self._vocabulary.relations[way.relation].mutual
+        place = await self._walk.step(reading.place, way, mutual=mutual)
+        fresh = {"opener": reading.cues[0], "taken_for": None, "must_step": False, "hints": ()}
+        return [reading.then(cost + _STEP, place=place, **fresh | changes)] if place.entities else []
+
+    async def _steps(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
+        found = []
+        for way, cost, firm in ties:
+            taken = await self._step(reading, way, cost)
+            found += taken
+            if not (taken or firm or await self._walk.joins_like_things(reading.place, way.back)):
+                found += await self._step(reading, way.back, cost + _TURNED)
+        return found
+
+    async def _circumstance(self, reading: Reading) -> list[Reading]:
+        """A "when" needs dates. A "where" is met by the question's own verb, if it has one."""
+        by_verb = reading.opener and reading.opener.at > 0 and reading.opener.role == "verb"
+        if reading.cues[0].word == "where":
+            return [reading.then(0)] if by_verb and not holds_figures(reading.place) else []
+        if reading.place.path and holds_dates(reading.place):
+            return [reading.then(0)]
+        ways = [] if by_verb else sorted(way for way in await self._walk.ways(reading.place) if way.forward)
+        steps = [each for way in ways[:_MOST_GUESSED] for each in await self._step(reading, way, _TRUST)]
+        return [each for each in steps if holds_dates(each.place)]
+
+    async def _descriptions(self, reading: Reading, ties: list[Tie], *, ordinary: bool) -> list[Reading]:
+        """The noun says what has been reached, and may narrow it."""
+        cue, place, opener = reading.cues[0], reading.place, reading.opener
+        stepped_to = opener and opener.at == cue.at + 1
+        if reading.must_step or (cue.preposition and not stepped_to):
+            return []
+        kinds = await self._walk.kinds(place)
+        if fitting := {id_ for id_, kind in kinds.items() if root(cue.word) in kind}:
+            return [reading.then(0, place=place.only(fitting))]
+        is_one = bool({tie.way.back for tie in ties} & await self._walk.ways(place)) if ties else False
+        if not place.path:
+            beside = ordinary and cue.at < 0 and not cue.asked
+            known = singular(cue.word) in english.SORTS or is_one
+            return [reading.then(0.02)] if (cue.at == 1 and known) or (beside and cue.at >= -3) else []
+        if any(tie.way == place.path[-1] for tie in ties) or cue.word in english.ANYTHING:
+            return [reading.then(0.01)] + await self._wider(reading)
+        if own := [tie.way.back for tie in ties if root(cue.word) in self._vocabulary.roots]:
+            fitting = {link.start for link in await self._walk.links(place, own)}
+            return [reading.then(0.1, place=place.only(fitting))] if fitting else []
+        if not ordinary or not await self._may_trust(reading):
+            return []
+        return [reading.then(0.1 if is_one else _TRUST, taken_for=cue)] + await self._wider(reading)
+
+    async def _may_trust(self, reading: Reading) -> bool:
+        """So with "services" in "services that use X", but not "age" in "what age is the owner of X"."""
+        cue, opener = reading.cues[0], reading.opener
+        if reading.taken_for or not opener or (opener.role in ("of", "noun") and not opener.acts):
+            return False
+        if (
+            opener.role == "link"
+            and opener.acts
+            and not reading.guess
+            and singular(cue.word) not in english.SORTS
+        ):
+            return False
+        if cue.at > 0 > opener.at and opener.role != "back":
+            return False
+        # If it is an entity that such things are linked to, then it is a condition on them.
+        named = await self._walk.graph.named(self._walk.owner, [key(cue.word), key(singular(cue.word))])
+        proper = Place({each.id: each for each in named if not each.name.islower()})
+        linked = {way.back for way in await self._walk.ways(proper)} if proper.entities else set()
+        return not linked & (await self._walk.ways(reading.place) - {reading.place.path[-1].back})
+
+    async def _wider(self, reading: Reading) -> list[Reading]:
+        """The city that someone works in may be that of the office that they work in."""
+        cue, place = reading.cues[0], reading.place
+        word = singular(cue.word)
+        if (
+            word not in (english.GROUPS | english.PLACES) - english.NEAREST
+            or root(word) in self._vocabulary.roots
+        ):
+            return []
+        if not self._vocabulary.relations[place.path[-1].relation].marked("<") or not place.path[-1].forward:
+            return []
+        ways = [tie.way for tie in self._vocabulary.ties(cue)]
+        further = [each for way in ways for each in await self._step(reading, way, 0)]
+        return [replace(each, cues=reading.cues, opener=reading.opener) for each in further]
+
+    async def _asides(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
+        """The word only adds to the step beside it, as "start" does to "date"."""
+        cue, path = reading.cues[0], reading.place.path
+        following = reading.cues[1] if len(reading.cues) > 1 else None
+        if cue.role == "modifier":
+            fits = path and await self._bears_on(cue.word, path[-1], cue.preposition)
+            return [reading.then(0.05)] if fits or singular(cue.word) in english.SORTS else []
+        if following and following.role == "modifier":
+            head = replace(following, role=cue.role, acts=cue.acts, asked=cue.asked)
+            return [
+                replace(reading.then(0.1), cues=(head, *reading.cues[2:]), hints=(*reading.hints, cue.word))
+            ]
+        if following and root(cue.word) not in self._vocabulary.roots and not cue.asked:
+            return [reading.then(_TRUST, hints=(*reading.hints, cue.word), must_step=True)]
+        return []
+
+    async def _guesses(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
+        cue = reading.cues[0]
+        slight = cue.role == "link"
+        known = ties or is_familiar(cue.word) or root(cue.word) in self._vocabulary.roots
+        if not self._guessing or reading.guess or (known and not slight) or cue.word == "have":
+            return []
+        phrase = (
+            cue.word
+            if (cue.role != "verb" and not slight) or cue.word == cue.preposition
+            else f"{cue.word} {cue.preposition}".strip()
+        )
+        ways = await self._likeness.nearest(phrase, await self._walk.ways(reading.place))
+        found = []
+        for way in ways[:_MOST_GUESSED]:
+            for each in await self._step(reading, way, _GUESS + 0.05 * slight):
+                if not (way.back in ways or way in await self._walk.ways(each.place)):
+                    found.append(replace(each, guess=Guess(phrase, way, each.place, slight)))
+        return found
+
+    async def _bears_on(self, word: str, way: Way, preposition: str = "") -> bool:
+        ties = self._vocabulary.ties(Cue(word, "verb", 0, preposition=preposition))
+        if any(tie.way.relation == way.relation for tie in ties):
+            return True
+        if ties or is_familiar(word) or word in FUNCTION_WORDS:
+            return False
+        return await self._likeness.of(word, " ".join(spelt_out(way.relation))) >= _BEARS_ON

@@ -1,0 +1,54 @@
+"""A reading of a question: a path that exists, along which every word so far has a part."""
+
+import re
+from dataclasses import dataclass, replace
+
+from moot_runtime.graph.facts import Way
+from moot_services.graph.cues import Cue
+from moot_services.graph.linking import Mention
+from moot_services.graph.walk import Place
+from moot_services.graph.wording import Wording
+
+_DATE = re.compile(r"\b\d{4}\b|\d[:/]\d|\d[-.]\d+[-.]\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.I)
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A step for which a word was taken on trust."""
+
+    word: str
+    way: Way
+    reached: Place
+    slight: bool
+    """The word says next to nothing, as "in" does."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    mention: Mention
+    wording: Wording
+    cues: tuple[Cue, ...]
+    """Those that are still to be read."""
+    place: Place
+    cost: float
+    opener: Cue | None = None
+    """The word that named the last step."""
+    taken_for: Cue | None = None
+    """A noun that is taken on trust to describe the place."""
+    must_step: bool = False
+    hints: tuple[str, ...] = ()
+    """Words that must bear on the next step, as "spoken" does in "the language spoken in"."""
+    guess: Guess | None = None
+    proposed: Mention | None = None
+    """The answer that a yes-or-no question puts forward."""
+
+    def then(self, cost: float, **changes: object) -> "Reading":
+        return replace(self, cues=self.cues[1:], cost=self.cost + cost, **changes)  # type: ignore[arg-type]
+
+
+def holds_dates(place: Place) -> bool:
+    return all(_DATE.search(name) and len(name.split()) <= 5 for name in place.names[:20])
+
+
+def holds_figures(place: Place) -> bool:
+    return all(re.fullmatch(r"[\W\d]*\d[\W\d]*\w{0,2}", name) for name in place.names[:20])
