@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue
 from moot_contracts import subjects
 from moot_contracts.values import (
     Assignment,
+    CheckedClaim,
     Conversation,
     Critique,
     Evidence,
@@ -85,12 +86,12 @@ class Task(Message):
         """`fields` are those of a Finding."""
         return self._result(status="answered", text=text, **fields)
 
-    def declined(self, reason: str) -> "Result":
+    def declined(self, reason: str, **fields: Any) -> "Result":
         """This is no task for the branch. If no other answers the part, the thinking step will."""
-        return self._result(status="declined", failure=Failure(code="declined", message=reason))
+        return self._result(status="declined", failure=Failure(code="declined", message=reason), **fields)
 
-    def failed(self, failure: Failure) -> "Result":
-        return self._result(status="failed", failure=failure)
+    def failed(self, failure: Failure, **fields: Any) -> "Result":
+        return self._result(status="failed", failure=failure, **fields)
 
     def _result(self, **fields: Any) -> "Result":
         return Result(run=self.run, finding=Finding(assignment=self.assignment, **fields))
@@ -163,6 +164,7 @@ class Merge(Message):
     evidence: Evidence
     rejected: tuple[Section, ...] = ()
     objections: tuple[Objection, ...] = ()
+    claims: tuple[CheckedClaim, ...] = ()
 
 
 class Drafted(Message):
@@ -173,6 +175,7 @@ class Drafted(Message):
     conversation: Conversation
     evidence: Evidence
     sections: tuple[Section, ...]
+    claims: tuple[CheckedClaim, ...] = Field(default=(), description="The verdicts on the draft before")
 
 
 class Ended(Message):
@@ -186,7 +189,7 @@ class Ended(Message):
     finish: Finish = "stop"
     confidence: Probability | None = None
     critique: Critique | None = None
-    sources: tuple[Source, ...] = Field(default=(), description="What the answer cites, from [1] on")
+    sources: tuple[Source, ...] = Field(default=(), description="Those cited, from [1] on, then the others")
     missing: tuple[str, ...] = Field(default=(), description="Services that the answer lacks")
     failure: Failure | None = None
     erased: bool = Field(default=False, description="A tombstone: nothing else of the run is kept")

@@ -119,6 +119,7 @@ class Source(Value):
     file: str | None = Field(default=None, description="The name that the user's source is listed under")
     page: int | None = None
     text: str = Field(default="", description="The passage that is relied on")
+    cited: bool = Field(default=False, description="In a run's ending: the answer cites it")
 
 
 class Finding(Value):
@@ -139,6 +140,9 @@ class Finding(Value):
         description="What `text` cites as [1] and so on. In Evidence, numbers run on across findings.",
     )
     raw: bool = Field(default=False, description="Material for an answer, which the merger has yet to write")
+    worded: bool = Field(
+        default=False, description="A model wrote it from its sources, so it must be checked"
+    )
 
 
 class Thought(Value):
@@ -173,7 +177,19 @@ class Objection(Value):
     reason: str
 
 
+class CheckedClaim(Value):
+    """One statement of a draft that was written from sources."""
+
+    part: int
+    text: str
+    verdict: str = Field(description="supported, unsupported or unchecked")
+    by: str = Field(description="code or judge")
+    evidence: str = Field(default="", description="The passages that it was held against")
+    reason: str | None = None
+
+
 class Critique(Value):
     verdict: Literal["exact", "supported", "disputed", "unchecked"]
     objections: tuple[Objection, ...] = ()
     revised: bool = False
+    claims: tuple[CheckedClaim, ...] = ()

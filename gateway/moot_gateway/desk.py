@@ -15,10 +15,11 @@ from moot_contracts.messages import Asked, Ended
 from moot_contracts.state import RunState
 from moot_contracts.values import Mode, Run, Turn
 from moot_gateway.admission import Admission
-from moot_gateway.requests import MODELS, Question
+from moot_gateway.requests import Question
 from moot_gateway.watching import Watch, Watches
 from moot_runtime import telemetry
 from moot_runtime.errors import Refused
+from moot_runtime.flow import RESEARCH
 from moot_runtime.host import Host
 from moot_runtime.log.index import Index
 from moot_runtime.models.seam import query_of
@@ -87,8 +88,8 @@ class Caller:
         return await self.desk.host.archive.state(self.owner, run_id, watch.known if watch else None)
 
     def _checked(self, question: Question, mode: Mode) -> list[Turn]:
-        if mode not in MODELS.values():
-            raise Refused(400, "unsupported_mode", f"This Moot has no {mode} service.", "mode")
+        if mode == "research" and RESEARCH in question.without:
+            raise Refused(400, "invalid_request", "Research mode cannot do without research.", "without")
         turns = question.turns()
         if not query_of(turns).strip():
             raise Refused(

@@ -18,8 +18,8 @@ _RETRY_AFTER = "5"
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _STATUS_OF_FAILURE = {
     "deadline_exceeded": 504,
-    "model_error": 502,
-    "model_unavailable": 502,
+    **dict.fromkeys(("model_error", "model_unavailable", "unreachable"), 502),
+    **dict.fromkeys(("search_failed", "search_blocked", "fetch_failed"), 502),
     "context_length_exceeded": 400,
     "internal_error": 500,
     "unreadable_message": 500,

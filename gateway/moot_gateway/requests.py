@@ -8,7 +8,12 @@ from moot_contracts.values import Mode, Sampling, ServiceName, Turn
 from moot_runtime.errors import Refused
 from moot_runtime.settings.table import LONGEST_DEADLINE
 
-MODELS: dict[str, Mode] = {"moot": "auto", "moot-deep": "deep", "moot-direct": "direct"}
+MODELS: dict[str, Mode] = {
+    "moot": "auto",
+    "moot-deep": "deep",
+    "moot-research": "research",
+    "moot-direct": "direct",
+}
 
 # Any constraint makes pydantic refuse half a surrogate pair, which JSON allows and UTF-8 cannot store.
 Text = Annotated[str, Field(min_length=0)]

@@ -8,6 +8,8 @@ from moot_runtime import citations, markup
 from moot_runtime.errors import OutOfTime
 
 _OUT_OF_TIME = OutOfTime().failure
+_WORTH = {"supported": 0.9, "unchecked": 0.5}
+"""What a claim adds to confidence. Never 1, since a source or a judge can be wrong."""
 
 
 def parts(plan: Plan) -> range:
@@ -54,7 +56,15 @@ def needs_writing(evidence: Evidence, part: int) -> bool:
 
 
 def needs_merger(evidence: Evidence) -> bool:
-    return any(needs_writing(evidence, part) for part in parts(evidence.plan))
+    """The way to the critic is through the merger, too."""
+    worded = any(finding.worded for finding in evidence.findings)
+    return worded or any(needs_writing(evidence, part) for part in parts(evidence.plan))
+
+
+def needs_checking(evidence: Evidence, section: Section) -> bool:
+    """Any other text is computed, or has nothing but itself to be checked against."""
+    worded = section.origin == "copied" and any(f.worded for f in answered(evidence, section.part))
+    return worded or section.origin == "merged"
 
 
 def best_section(evidence: Evidence, part: int) -> Section | None:
@@ -81,9 +91,11 @@ def conclude(
     exact = len(sections) == len(parts(evidence.plan)) and all(s.origin == "exact" for s in sections)
     critique = critique or Critique(verdict="exact" if exact else "unchecked")
     finishes = {section.finish for section in sections}
+    mended = any(claim.verdict == "unsupported" for claim in critique.claims)
     remarks = [
         *dict.fromkeys(f.caveat for f in evidence.findings if f.caveat and not exact),
         *(["The answer was cut short at the deadline."] if "deadline" in finishes else []),
+        *(["What the sources did not support was removed or marked."] if mended else []),
         *(f"The critic still objects: {markup.escaped(o.reason)}" for o in critique.objections),
         *(f"Missing: {name} ({failure.message.rstrip('.')})." for name, failure in lacking.items()),
     ]
@@ -96,7 +108,7 @@ def conclude(
         finish="deadline" if "deadline" in finishes else "length" if "length" in finishes else "stop",
         confidence=_confidence(evidence, critique),
         critique=critique,
-        sources=bibliography.sources,
+        sources=(*bibliography.sources, *bibliography.others),
         missing=tuple(lacking),
     )
 
@@ -160,10 +172,13 @@ def _title(part: str) -> str:
 
 
 def _confidence(evidence: Evidence, critique: Critique) -> float | None:
-    """That of the weakest part, if each has one; halved while an objection stands."""
+    """That of the weakest part, if each has one; halved while the answer is disputed."""
     if critique.verdict == "exact":
         return 1
-    known = [confidence.value for confidence in evidence.confidences if confidence]
+    known = {part: confidence.value for part, confidence in enumerate(evidence.confidences) if confidence}
+    for part in {claim.part for claim in critique.claims}:
+        worth = [_WORTH.get(claim.verdict, 0) for claim in critique.claims if claim.part == part]
+        known[part] = sum(worth) / len(worth)
     if len(known) < len(parts(evidence.plan)):
         return None
-    return min(known) / (2 if critique.verdict == "disputed" else 1)
+    return min(known.values()) / (2 if critique.verdict == "disputed" else 1)

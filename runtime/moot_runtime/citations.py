@@ -52,9 +52,17 @@ class Bibliography:
     def sources(self) -> tuple[Source, ...]:
         passages = [list(place.values()) for place in self._places.values()]
         return tuple(
-            each[0].model_copy(update={"text": "\n\n".join(dict.fromkeys(s.text for s in each))})
+            each[0].model_copy(
+                update={"text": "\n\n".join(dict.fromkeys(s.text for s in each)), "cited": True}
+            )
             for each in passages
         )
+
+    @property
+    def others(self) -> list[Source]:
+        """Those that were among the evidence, and are not cited."""
+        used = {number for place in self._places.values() for number in place}
+        return [source for number, source in enumerate(self._available, 1) if number not in used]
 
     def listed(self) -> str:
         lines = [f"- [{number}] {_described(source)}" for number, source in enumerate(self.sources, 1)]

@@ -14,6 +14,7 @@ _ADDRESS = re.compile(
     r"((?<![\w+.-])(?:[a-z][\w+.-]{0,20}://|www\.|[\w+.-]{1,64}@[\w-]+\.)[^\s`<>\[\]]*[\w/=#])", re.IGNORECASE
 )
 _LINK = re.compile(r"(!?)\[([^\[\]]{0,500})\]\([^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)")
+_FOOTNOTE = re.compile(r"(?<![\w\]])(?:\[\d{1,3}(?: ?, ?\d{1,3}){0,20}\]){1,20}")
 _OPENER = re.compile(r"\\*(<(?=[a-zA-Z/!?])|(?<=\])[(:])")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)")
 _ACTIVE = {"link_open", "image", "html_inline", "html_block"}
@@ -44,6 +45,11 @@ def inert(text: str) -> str:
     result = outside_code(text, _inert_prose)
     # Where code begins and ends is easy to misjudge, so a real parser has the last word.
     return _inert_prose(text.replace("`", "'").replace("~~~", "")) if is_active(result) else result
+
+
+def plain(text: str) -> str:
+    """Source text without its links, images and footnote marks, which would pass for Moot's citations."""
+    return _FOOTNOTE.sub("", _LINK.sub(lambda link: "" if link[1] else link[2], text))
 
 
 def is_active(text: str) -> bool:

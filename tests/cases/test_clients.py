@@ -75,7 +75,12 @@ async def test_a_plain_completion(moot, client, model):
 
 
 async def test_models_are_listed_and_a_wrong_one_is_named(client):
-    assert [entry.id async for entry in client.models.list()] == ["moot", "moot-deep", "moot-direct"]
+    assert [entry.id async for entry in client.models.list()] == [
+        "moot",
+        "moot-deep",
+        "moot-research",
+        "moot-direct",
+    ]
     with pytest.raises(openai.NotFoundError, match="'gpt-9' does not exist"):
         await client.chat.completions.create(model="gpt-9", messages=HELLO)
 

@@ -30,7 +30,8 @@ async def test_a_back_end_that_refuses_every_extra_still_answers(moot, model, na
     await moot.start()
     state = await moot.ask("Why is ice slippery?", mode="deep")
     assert (state["status"], state["plan"]["route"]) == ("completed", "judge")
-    assert state["critique"]["verdict"] == "supported"
+    assert "critic" in model.roles
+    assert not state["notes"], "no step went on without its model"
     assert state["usage"]["completion_tokens"] > 0
     model.calls.clear()
     again = await moot.ask("Why is ice slippery?", mode="deep")

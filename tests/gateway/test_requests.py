@@ -34,7 +34,7 @@ MALFORMED = [
     (RUNS, {"query": " "}, 400, "no question"),
     (RUNS, {"query": "\ud800"}, 400, "query"),
     (RUNS, {"query": "x", "mode": "fast"}, 400, "mode"),
-    (RUNS, {"query": "x", "mode": "research"}, 400, "no research service"),
+    (RUNS, {"query": "x", "mode": "research", "without": ["research"]}, 400, "without research"),
     (RUNS, {"query": "x", "deadline": 5}, 400, "deadline"),
     (RUNS, {"query": "x", "deadline_seconds": 0}, 400, "deadline_seconds"),
     (RUNS, {"query": "x", "without": ["a.>"]}, 400, "without"),

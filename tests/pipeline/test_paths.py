@@ -122,7 +122,7 @@ async def test_deep_plans_consults_merges_and_checks(moot, model):
     state = await moot.ask("Why is ice slippery?", mode="deep")
     assert branches(state) == ["expert.reasoning", "expert.code"]
     assert model.roles == ["judge", "expert", "expert", "merger", "critic"]
-    assert (state["final_answer"], state["critique"]["verdict"]) == ("A merged answer.", "supported")
+    assert (state["final_answer"], state["critique"]["verdict"]) == ("A merged answer.", "unchecked")
     assert state["usage"]["model_calls"] == 5
 
 
@@ -198,7 +198,7 @@ async def test_the_critic_sends_a_draft_back_once(moot, model):
     await moot.start()
     state = await moot.ask("How tall is the tower?", mode="deep")
     assert state["final_answer"] == "It is 412 m."
-    assert state["critique"] == {"verdict": "supported", "objections": [], "revised": True}
+    assert state["critique"] == {"verdict": "unchecked", "objections": [], "revised": True, "claims": []}
     assert "530" in model.of("merger")[1].last
 
 

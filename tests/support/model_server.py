@@ -17,6 +17,11 @@ _ROLES = {
     "You check a draft": "critic",
     "Work the question out step by step": "thinking",
     "Say how likely": "rating",
+    "You check a claim": "verifier",
+    "You correct a statement": "corrector",
+    "You rewrite a follow-up": "rewriter",
+    "You write web search queries": "searcher",
+    "You write a research report": "reporter",
 }
 
 
@@ -68,6 +73,9 @@ class ModelServer:
             "critic": '{"supported": true}',
             "thinking": "A reasoned answer.",
             "rating": "90",
+            "verifier": "Yes",
+            "corrector": "The source does not say.",
+            "searcher": '{"queries": []}',
         }
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)

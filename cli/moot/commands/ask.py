@@ -8,9 +8,10 @@ import sys
 def add_mode(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mode",
-        choices=["auto", "deep", "direct"],
+        choices=["auto", "deep", "research", "direct"],
         default="auto",
-        help="auto spends the least that answers well; deep asks several experts; direct is the bare model",
+        help="auto spends the least that answers well; deep asks several experts; "
+        "research writes a cited report; direct is the bare model",
     )
     parser.add_argument("--deadline", type=float, metavar="SECONDS", help="take what there is by then")
 

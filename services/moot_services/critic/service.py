@@ -3,86 +3,90 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
-
-from pydantic import BaseModel
 
 from moot_contracts.messages import Drafted, Ended, Merge
-from moot_contracts.values import Critique, Evidence, Objection, Sampling, Section, Turn
+from moot_contracts.values import CheckedClaim, Critique, Objection, Section, Turn
 from moot_runtime import answers
-from moot_runtime.briefing import brief
-from moot_runtime.figures import numbers_in
-from moot_runtime.models.replies import find_json
-from moot_runtime.models.seam import Prompt
+from moot_runtime.briefing import part_of
+from moot_runtime.citations import uncited
+from moot_runtime.claims import claims_in, rewritten
+from moot_runtime.models.fit import cut
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
+from moot_services.critic import consistency
+from moot_services.critic.checking import Checker
 
-_INSTRUCTIONS = (
-    "You check a draft answer against the answers of experts. The draft is supported if it answers the "
-    "question and at least one expert backs each thing that it says. Reply with JSON only: "
-    '{"supported": true} or {"supported": false, "reason": "one sentence"}.'
-)
-_REQUEST = "Draft:\n{draft}\n\nIs the draft supported?"
-_SCHEMA = {
-    "type": "object",
-    "properties": {"supported": {"type": "boolean"}, "reason": {"type": "string", "maxLength": 200}},
-    "required": ["supported"],
-    "additionalProperties": False,
-}
-
-
-class _Verdict(BaseModel):
-    supported: bool
-    reason: str | None = None
+_MARK = "*(not supported by the sources)*"
+_TURNS_READ, _TOKENS_READ = 3, 500
 
 
 async def criticise(model: str, draft: Drafted, step: Step) -> Merge | Ended:
-    """Only merged text is checked: a copied result has nothing but itself to be checked against."""
     turns = await step.turns(draft.conversation)
-    merged = [section for section in draft.sections if section.origin == "merged"]
-    checks = [await _check(model, section, draft.evidence, turns, step) for section in merged]
-    objections = tuple(check for check in checks if isinstance(check, Objection))
-    if objections and draft.round == 0:
+    claims: list[CheckedClaim] = []
+    objections: list[Objection] = []
+    for section in draft.sections:
+        if not answers.needs_checking(draft.evidence, section):
+            continue
+        if answers.sources(draft.evidence, section.part):
+            claims += await _check_claims(model, draft, section, turns, step)
+        elif reason := await consistency.fault(model, section, draft.evidence, turns, step):
+            objections.append(Objection(part=section.part, reason=reason))
+    failed = [claim for claim in claims if claim.verdict == "unsupported"]
+    if draft.round == 0 and (failed or objections):
         return Merge(
             run=draft.run,
             round=1,
             conversation=draft.conversation,
             evidence=draft.evidence,
             rejected=draft.sections,
-            objections=objections,
+            objections=tuple(objections),
+            claims=tuple(claims),
         )
-    copied = any(section.origin == "copied" for section in draft.sections)
-    passed = bool(merged) and not copied and "unchecked" not in checks
+    sections = [_mended(section, claims) for section in draft.sections]
+    unchecked = {s.part for s in sections if s.origin != "exact"} - {claim.part for claim in claims}
+    proven = claims and not unchecked and all(claim.verdict == "supported" for claim in claims)
     critique = Critique(
-        verdict="disputed" if objections else "supported" if passed else "unchecked",
-        objections=objections,
+        verdict="disputed" if failed or objections else "supported" if proven else "unchecked",
+        objections=tuple(objections),
         revised=draft.round > 0,
+        claims=tuple(claims),
     )
-    return answers.conclude(draft.run, draft.evidence, draft.sections, critique)
+    return answers.conclude(draft.run, draft.evidence, sections, critique)
 
 
-async def _check(
-    model: str, section: Section, evidence: Evidence, turns: Sequence[Turn], step: Step
-) -> Objection | Literal["supported", "unchecked"]:
-    sources = [*(c.text for c in answers.candidates(evidence, section.part)), *(t.content for t in turns)]
-    known = await asyncio.to_thread(numbers_in, "\n".join(sources))
-    if invented := sorted(numbers_in(section.text) - known):
-        figures = ", ".join(f"{number:f}" for number in invented[:5])
-        return Objection(part=section.part, reason=f"No expert gave the figure {figures}.")
-    asked = [turn for turn in turns if turn.role != "system"]
-    request = _REQUEST.format(draft=section.text)
-    briefing = brief(await step.room(model), _INSTRUCTIONS, asked, evidence, section.part, request)
-    step.notes += briefing.notes
-    if "request" in briefing.shortened:
-        return "unchecked"  # the judge would pass text that it had not read
-    reply = await step.try_ask(model, Prompt(briefing.turns, Sampling(temperature=0), _SCHEMA))
-    verdict = find_json(reply.text, _Verdict) if reply else None
-    if verdict is None:
-        return "unchecked"
-    if verdict.supported:
-        return "supported"
-    reason = " ".join((verdict.reason or "").split())[:300]
-    return Objection(part=section.part, reason=reason or "The experts' answers do not support it.")
+async def _check_claims(
+    model: str, draft: Drafted, section: Section, turns: Sequence[Turn], step: Step
+) -> list[CheckedClaim]:
+    """A claim that the revision left alone keeps its verdict."""
+    said = [cut(turn.content, _TOKENS_READ) for turn in turns if turn.role == "user"][-_TURNS_READ:]
+    question = "\n".join([*said, part_of(draft.evidence, section.part) or ""])
+    checker = Checker(section.part, question, answers.sources(draft.evidence, section.part), model, step)
+    settled = {claim.text: claim for claim in draft.claims if claim.part == section.part}
+
+    async def check(claim: str) -> CheckedClaim:
+        return settled.get(claim) or await checker.check(claim)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            checks = [group.create_task(check(claim)) for claim in claims_in(section.text)]
+    except ExceptionGroup as faults:
+        raise faults.exceptions[0] from None
+    return [each.result() for each in checks]
+
+
+def _mended(section: Section, claims: Sequence[CheckedClaim]) -> Section:
+    """What code has shown to be wrong goes, unless it is all there is. A judge may err, so that is marked."""
+    own = {claim.text: claim for claim in claims if claim.part == section.part}
+    failed = {text: claim for text, claim in own.items() if claim.verdict == "unsupported"}
+    if not failed:
+        return section
+
+    def mend(text: str) -> str:
+        if text not in failed:
+            return text
+        return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {_MARK}"
+
+    return section.model_copy(update={"text": rewritten(section.text, mend)})
 
 
 def build(name: str, resources: Resources) -> Service:

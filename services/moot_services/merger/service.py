@@ -3,50 +3,91 @@
 from functools import partial
 
 from moot_contracts.messages import Drafted, Merge
-from moot_contracts.values import Section
+from moot_contracts.values import CheckedClaim, Section
 from moot_runtime import answers
-from moot_runtime.briefing import brief
-from moot_runtime.models.seam import Prompt
+from moot_runtime.briefing import QUOTED, brief
+from moot_runtime.citations import uncited
+from moot_runtime.claims import attributed, claims_in, disclaims, rewritten
+from moot_runtime.models.fit import cut
+from moot_runtime.models.seam import Prompt, Reply, system, user
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
 
-_INSTRUCTIONS = (
+_FROM_EXPERTS = (
     "You write the final answer to a question from the answers of several experts. Keep what they agree on, "
     "and where they differ keep what is best reasoned. Add no facts of your own. Do not mention the experts."
 )
+_FROM_SOURCES = (
+    "You write the final answer to a question from numbered sources, using only what they say. "
+    f"If they do not hold the answer, say so. {QUOTED}"
+)
 _REQUEST = "Write the final answer."
 _REVISION = "An earlier answer was rejected: {reasons}\nWrite a final answer without that fault."
+_CORRECTING = f"You correct a statement so that it says only what a source says. {QUOTED}"
+_CORRECTION = (
+    "Source: {evidence}\n\nStatement: {claim}\nFault: {reason}\n\nWrite only the corrected statement."
+)
+_MOST_CORRECTIONS = 3
 
 
 async def merge(model: str, message: Merge, step: Step) -> Drafted:
-    sections = [await _write(model, message, part, step) for part in answers.parts(message.evidence.plan)]
+    write = _revise if message.round else _write
+    sections = [await write(model, message, part, step) for part in answers.parts(message.evidence.plan)]
     return Drafted(
         run=message.run,
         round=message.round,
         conversation=message.conversation,
         evidence=message.evidence,
         sections=tuple(filter(None, sections)),
+        claims=message.claims,
     )
 
 
-async def _write(model: str, message: Merge, part: int, step: Step) -> Section | None:
+async def _write(model: str, message: Merge, part: int, step: Step, request: str = "") -> Section | None:
     """An exact result is its part's only candidate, so it is copied and no model can change it."""
     best = answers.best_section(message.evidence, part)
     if not answers.needs_writing(message.evidence, part):
         return best
-    reasons = " ".join(objection.reason for objection in message.objections if objection.part == part)
-    if message.round and not reasons:
-        return next((section for section in message.rejected if section.part == part), best)
-    request = _REVISION.format(reasons=reasons) if reasons else _REQUEST
+    sources = answers.sources(message.evidence, part)
+    instructions, request = (_FROM_SOURCES, "") if sources else (_FROM_EXPERTS, request or _REQUEST)
     room = await step.room(model, message.run.sampling.max_tokens)
     turns = await step.turns(message.conversation)
-    briefing = brief(room, _INSTRUCTIONS, turns, message.evidence, part, request)
+    briefing = brief(room, instructions, turns, message.evidence, part, request)
     step.notes += briefing.notes
     reply = await step.try_ask(model, Prompt(briefing.turns, message.run.sampling), show="reasoning")
     if reply is None or reply.finish == "deadline":
         step.notes.append("the answer is the best single result, since merging did not finish")
         return best
-    return Section(part=part, text=reply.text.strip(), origin="merged", finish=reply.finish)
+    text = attributed(reply.text, sources) if sources else reply.text.strip()
+    return Section(part=part, text=text, origin="merged", finish=reply.finish) if text else best
+
+
+async def _revise(model: str, message: Merge, part: int, step: Step) -> Section | None:
+    """With sources, only the statements that failed are written again, so that the others come to no harm."""
+    if reasons := " ".join(objection.reason for objection in message.objections if objection.part == part):
+        return await _write(model, message, part, step, _REVISION.format(reasons=reasons))
+    section = next((section for section in message.rejected if section.part == part), None)
+    failed = [c for c in message.claims if c.part == part and c.verdict == "unsupported" and c.evidence]
+    if section is None or not failed:
+        return section
+    corrections = {}
+    for claim in failed[:_MOST_CORRECTIONS]:
+        reply = await _correct(model, message, claim, step)
+        said = claims_in(attributed(reply.text, answers.sources(message.evidence, part))) if reply else []
+        if said and not disclaims(said[0]):
+            corrections[claim.text] = said[0]
+    return section.model_copy(update={"text": rewritten(section.text, lambda c: corrections.get(c, c))})
+
+
+async def _correct(model: str, message: Merge, claim: CheckedClaim, step: Step) -> Reply | None:
+    request = _CORRECTION.format(
+        evidence=cut(claim.evidence, 400), claim=uncited(claim.text), reason=claim.reason
+    )
+    sampling = message.run.sampling.model_copy(update={"temperature": 0})
+    reply = await step.try_ask(
+        model, Prompt([system(_CORRECTING), user(request)], sampling), show="reasoning"
+    )
+    return reply if reply and reply.finish != "deadline" else None
 
 
 def build(name: str, resources: Resources) -> Service:

@@ -1,0 +1,117 @@
+"""One round of research: search, read, summarise, judge, and decide whether to go again."""
+
+import asyncio
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from moot_contracts.values import Source
+from moot_runtime.errors import MootError
+from moot_runtime.step import Step
+from moot_services.research.places import Found, Places
+from moot_services.research.queries import next_queries
+from moot_services.research.record import Evaluation, Record, SearchResult, Summary
+from moot_services.research.relevance import Judge
+from moot_services.research.summaries import Summariser
+from moot_services.research.web.engines import Hit
+
+_FEWEST_HITS = 2
+"""With fewer from the web, better queries are worth more than reading."""
+_SPARE_PAGES = 2
+"""Fetched beyond those needed, since some will not load."""
+_RANK_WEIGHT = 0.03
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    owner: str
+    record: Record
+    places: Places
+    judge: Judge
+    summariser: Summariser
+    step: Step
+    model: str
+    rounds: int
+    thorough: bool
+
+    @property
+    def sources_a_round(self) -> int:
+        return 6 if self.thorough else 4
+
+    async def round(self) -> None:
+        record = self.record
+        queries = await next_queries(record, self.model, self.step, thorough=self.thorough)
+        record.iteration_count += 1
+        record.search_queries += [query.text for query in queries]
+        await self.step.tell(f"Searching: {'; '.join(query.text for query in queries)}")
+        found = await self.places.search(self.owner, queries, record, both=self.thorough) if queries else []
+        last = not queries or record.iteration_count >= self.rounds
+        last = last or await self.places.exhausted(self.owner, record)
+        hits = {each.source.url for each in found}
+        too_few = None not in hits and len(hits) < _FEWEST_HITS
+        new = self._unread(found)
+        summaries = [] if too_few and not last else await self._summaries(new)
+        record.search_summaries += summaries
+        await self._judge()
+        relevant = sum(summary.relevant for summary in summaries)
+        record.relevance_evaluation = Evaluation(
+            round=record.iteration_count, relevant_count=relevant, total_count=len(summaries)
+        )
+        enough = relevant > 0 and 2 * relevant >= len(summaries)
+        read_out = bool(record.relevant) and not new
+        record.should_regenerate_queries = not (last or enough or read_out)
+        record.cacheable = not record.search_failures
+
+    def _unread(self, found: Sequence[Found]) -> list[Found]:
+        """Each page or passage once, where it ranked highest."""
+        seen = {result.key for result in self.record.search_results}
+        best = {_key(each.source): each for each in sorted(found, key=lambda each: -each.rank)}
+        return [each for key, each in best.items() if key not in seen]
+
+    async def _summaries(self, found: Sequence[Found]) -> list[Summary]:
+        known = [each.source for each in self.record.relevant]
+        promise = await self.judge.judge([*(each.source for each in found), *known])
+        ranked = sorted(
+            zip(found, promise, strict=False), key=lambda p: _RANK_WEIGHT * p[0].rank - p[1].score
+        )
+        chosen = [each for each, _ in ranked[: self.sources_a_round]]
+        chosen += [each for each, _ in ranked[len(chosen) :][:_SPARE_PAGES] if each.source.url]
+        read = {_key(source): source for source in await asyncio.gather(*map(self._read, chosen)) if source}
+        before = {_key(each.source) for each in self.record.search_summaries}  # reached again by a redirect
+        sources = [source for key, source in read.items() if key not in before][: self.sources_a_round]
+        return [await self.summariser.summary(source, self.record.iteration_count) for source in sources]
+
+    async def _judge(self) -> None:
+        """Earlier rounds' too, in the light of this one. What was good stays good."""
+        summaries = self.record.search_summaries
+        verdicts = await self.judge.judge([each.source for each in summaries])
+        for each, verdict in zip(summaries, verdicts, strict=True):
+            each.score = round(verdict.score, 3)
+            each.relevant |= verdict.relevant and bool(each.summary)
+
+    async def _read(self, found: Found) -> Source | None:
+        """The source with the passages that matter. A snippet is never used in place of its page."""
+        source = found.source
+        result = SearchResult(
+            round=self.record.iteration_count,
+            query=found.query,
+            found_by=found.by,
+            key=_key(source),
+            **source.model_dump(include={"title", "url", "file", "page"}),
+        )
+        self.record.search_results.append(result)
+        if source.url is None:
+            return source
+        try:
+            page = await self.places.web.read(Hit(source.title, source.url, source.text))
+        except MootError as error:
+            result.unread = str(error)
+            return None
+        text = await self.summariser.best_passages("\n\n".join(each.text for each in page.document.pages))
+        title = (source.title or page.document.title)[:200]
+        return Source(kind="web", title=title, url=page.url, text=text)
+
+
+def _key(source: Source) -> str:
+    place = source.url.partition("#")[0] if source.url else f"{source.file} {source.page} {source.text}"
+    return hashlib.sha256(place.encode()).hexdigest()[:16]

@@ -1,0 +1,85 @@
+"""All that a piece of research knows. It is stored after each round, and is the state's `research_result`."""
+
+from pydantic import BaseModel
+
+from moot_contracts.values import Failure, Source
+
+_NEAR_MISS = 0.7
+
+
+class Assistant(BaseModel):
+    type: str
+    description: str
+    instructions: str
+
+
+class Query(BaseModel):
+    text: str
+    private: bool = False
+    """It holds words from the user's documents, so it is never sent to the web."""
+
+
+class SearchResult(BaseModel):
+    round: int
+    query: str
+    found_by: str
+    key: str
+    """The same for the same page or passage."""
+    title: str
+    url: str | None = None
+    file: str | None = None
+    page: int | None = None
+    unread: str | None = None
+    """Why the page could not be fetched."""
+
+
+class Summary(BaseModel):
+    round: int
+    source: Source
+    """With the passages that bear most on the question."""
+    summary: str
+    """The best of their sentences."""
+    score: float = 0
+    relevant: bool = False
+    leads: list[str] = []
+    """Names that the source brings up and the question does not."""
+
+    @property
+    def evidence(self) -> Source:
+        return self.source.model_copy(update={"text": self.summary})
+
+
+class Evaluation(BaseModel):
+    round: int
+    relevant_count: int
+    total_count: int
+
+
+class Record(BaseModel):
+    question: str
+    """Made to stand alone."""
+    assistant_info: Assistant
+    search_queries: list[str] = []
+    search_results: list[SearchResult] = []
+    search_summaries: list[Summary] = []
+    relevance_evaluation: Evaluation | None = None
+    should_regenerate_queries: bool = True
+    iteration_count: int = 0
+    used_fallback_search: bool = False
+    research_summary: str | None = None
+    final_report: str | None = None
+    on_the_web: bool = False
+    search_failures: dict[str, Failure] = {}
+    """By engine. One that has failed is not asked again."""
+    cacheable: bool = True
+
+    @property
+    def relevant(self) -> list[Summary]:
+        """Best first."""
+        return sorted((each for each in self.search_summaries if each.relevant), key=lambda each: -each.score)
+
+    def evidence(self, most: int) -> list[Source]:
+        """The relevant summaries. A near miss or two go with them, since the judging is strict."""
+        others = sorted((s for s in self.search_summaries if not s.relevant), key=lambda each: -each.score)
+        near = [each for each in others[:2] if self.relevant and each.summary and each.score >= _NEAR_MISS]
+        return [each.evidence for each in [*self.relevant, *near][:most]]

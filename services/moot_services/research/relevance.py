@@ -1,0 +1,87 @@
+"""Judges how far a source bears on a question, from its embedding, its words and its title."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from moot_contracts.values import Source
+from moot_runtime.claims import whole
+from moot_runtime.embeddings import Embedder
+from moot_runtime.words import mentions, names, share, terms
+
+# Cosines of all-MiniLM-L6-v2.
+_UNRELATED, _RELATED, _ALIKE = 0.15, 0.4, 0.6
+_LEADING = 2
+"""How many of the best sources may lead on to others."""
+_QUALIFIER = re.compile(r"\s*\([^()]*\)$|, .*| [-–—|·] .*")
+"""What follows the subject of a title, as in "Mercury (planet)" or "Mercury | Some Site"."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: float
+    relevant: bool
+    answers: bool = False
+    """It seems to hold the answer, rather than a step towards it."""
+
+
+class Judge:
+    def __init__(self, embedder: Embedder, question: str, vector: Any) -> None:
+        self._embedder = embedder
+        self._question = question
+        self._vector = vector
+        self._terms = terms(question)
+        self._names = [terms(name) for name in names(question, opening=False)]
+        self._similarities: dict[str, float] = {}
+
+    async def judge(self, sources: Sequence[Source]) -> list[Verdict]:
+        """Together, since a source that the best ones name may be the second step of an answer."""
+        if new := [text for text in dict.fromkeys(map(whole, sources)) if text not in self._similarities]:
+            vectors = await self._embedder.embed(new)
+            self._similarities.update(zip(new, map(float, vectors @ self._vector), strict=True))
+        named = {subject for subject in map(_subject, sources) if _names(self._question, subject)}
+        # "The 1925 Honours" is not also a mention of "Honours".
+        named -= {a for a in named for b in named if terms(a) < terms(b) and mentions(b, a)}
+        alone = [self._alone(source, named) for source in sources]
+        best = sorted(
+            (i for i, verdict in enumerate(alone) if verdict.relevant), key=lambda i: -alone[i].score
+        )
+        leading = [sources[index] for index in best[:_LEADING]]
+        return [
+            v if s in leading else self._led_to(s, v, leading) for s, v in zip(sources, alone, strict=True)
+        ]
+
+    def _alone(self, source: Source, named: set[str]) -> Verdict:
+        similarity, has = self._similarities[whole(source)], terms(whole(source))
+        coverage = share(self._terms, has)
+        is_named = _subject(source) in named and similarity >= _UNRELATED
+        # A page about one company, or one year, says nothing of another, however alike the two are.
+        on_subject = not self._names or any(share(name, has) > 0.6 for name in self._names)
+        on_subject &= all(term in has for term in self._terms if term.isdigit())
+        alike = similarity >= _ALIKE and coverage >= 0.3 and not named
+        answers = on_subject and (alike or (similarity >= _RELATED and coverage >= 0.65))
+        return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, answers or is_named, answers)
+
+    def _led_to(self, source: Source, alone: Verdict, leading: Sequence[Source]) -> Verdict:
+        subject = _subject(source)
+        wanted = self._terms.difference(*(terms(whole(each)) for each in leading))
+        score = alone.score + 0.3 * share(wanted, terms(whole(source)))
+        if _names(self._question, subject) or not any(_names(each.text, subject) for each in leading):
+            return Verdict(score, alone.relevant, alone.answers)
+        near = self._similarities[whole(source)] >= _UNRELATED
+        return Verdict(score + 0.3, alone.relevant or near, alone.answers)
+
+
+def covers(question: str, sources: Sequence[Source]) -> bool:
+    """Whether the sources between them speak of most of what is asked, and not just of its subject."""
+    return share(terms(question), terms(" ".join(map(whole, sources)))) > 0.5
+
+
+def _subject(source: Source) -> str:
+    return _QUALIFIER.sub("", source.title)
+
+
+def _names(text: str, subject: str) -> bool:
+    """One word is a name only if it is capitalised like one, where the writer uses capitals at all."""
+    return mentions(text, subject) and (len(terms(subject)) > 1 or subject in text or text.islower())
