@@ -13,6 +13,8 @@ _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s")
 _STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?:\[\d+\])*+\s++|[。！？।؟]++[」』”’）]*+\s*+""")
 _WORD_BEFORE = re.compile(r"[\w.]*\Z")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
+# "842 m", "20 ms", "30 °C", "230 V". A capital after a year is an initial: "In 1999 J. Smith".
+_UNIT = re.compile(r"(?:\d\s(?!vs?\Z|cf\Z)[a-z]{1,3}|[°/][A-Za-z]|(?<!\d{3})\d\s[A-Z])\Z")
 _TITLES = "mr mrs ms dr prof st mt ft gen col lt sgt capt rev hon sen rep gov pres vs v cf e.g i.e approx"
 _SHORT = "inc ltd co corp bros jr sr etc al dept univ ave no nos fig figs vol p pp ch sec art eq ca est"
 _MONTHS = "jan feb mar apr jun jul aug sep sept oct nov dec"
@@ -120,7 +122,10 @@ def _ends(text: str, stop: re.Match[str]) -> bool:
         return False
     if stop[0].rstrip() != ".":
         return True
-    before = _WORD_BEFORE.search(text, max(0, stop.start() - 12), stop.start())
+    near = max(0, stop.start() - 12)
+    if _UNIT.search(text, near, stop.start()) and not text[stop.end() : stop.end() + 1].isdigit():
+        return True
+    before = _WORD_BEFORE.search(text, near, stop.start())
     assert before
     word = before[0].lower()
     if word in _NEVER_LAST or (word.isdigit() and stop.start() < 12 and not text[: before.start()].strip()):
