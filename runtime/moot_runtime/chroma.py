@@ -89,10 +89,10 @@ class Chroma:
 
     def _open(self) -> "ClientAPI":
         if self._client is None:
-            import chromadb
+            from chromadb.config import Settings as Config
 
             # Without `_env_file`, a `.env` in the working directory could configure it.
-            config = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            config = Config(anonymized_telemetry=False, _env_file=None)
             address, headers = self._probe(self._url) if self._url else ("", {})
             with self._opening:
                 if self._client is None:

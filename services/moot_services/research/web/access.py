@@ -59,9 +59,6 @@ class Web:
         except UnreadableFile as error:
             raise FetchFailed(str(error)) from None
 
-    async def aclose(self) -> None:
-        """No connection outlasts its request, and the reader is its owner's to close."""
-
     async def _page(self, url: str) -> Fetched:
         async with self._fetcher.open(url) as response:
             if response.status_code != httpx.codes.OK:
