@@ -15,7 +15,7 @@ run: $(READY)
 serve: $(READY)
 	@exec $(BIN)/moot serve
 
-test: lint $(READY)
+test: lint $(READY) .venv/searx
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
@@ -42,3 +42,6 @@ lock: .venv/installed
 
 .venv/bin/nats-server: | .venv/installed
 	@sh scripts/get-nats-server.sh $@ >&2
+
+.venv/searx: | .venv/installed
+	@sh scripts/get-searx.sh $@ >&2

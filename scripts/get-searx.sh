@@ -1,7 +1,8 @@
 #!/bin/sh
 # Unpacks Debian's searx, SearXNG's parent, into the given folder for the tests. Run it as FOLDER/run.
 set -eu
-target=$1
+command -v apt-get >/dev/null || { echo "Without apt-get there is no searx, so its test is skipped."; exit; }
+target=$(realpath -m "$1")
 
 # From package lists of our own: that needs no root, and installs nothing.
 mkdir -p "$(dirname "$target")"
@@ -10,7 +11,12 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/lists/partial" "$work/cache/archives/partial" "$work/root"
 set -- -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)" \
     -o Debug::NoLocking=1
-apt-get -qq "$@" update || echo "Some package lists could not be fetched; trying with the rest."
+if ! apt-get -qq "$@" update --error-on=any; then
+    echo "Some package lists could not be fetched; trying with the rest."
+elif [ -z "$(apt-cache "$@" search --names-only '^searx$')" ]; then
+    echo "This distribution has no searx package, so its test is skipped."
+    exit
+fi
 # Also fetches what it depends on and the system lacks, Debian's Python included.
 apt-get -qq "$@" install --download-only --reinstall --no-install-recommends searx python3-searx
 for package in "$work"/cache/archives/*.deb; do

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,10 +10,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-_SCRIPT = Path(__file__).parents[2] / "scripts/get-searx.sh"
-_HOME = Path(sys.prefix) / "searx"
+_PROGRAM = Path(sys.prefix) / "searx/run"
 
 # Any of the query's words may match, as on the web. Quoting them keeps FTS5's own syntax out.
 _QUERY = """SELECT title, url, substr(content, 1, 200) AS content FROM pages
@@ -31,15 +28,6 @@ print(server.server_port, flush=True)
 sys.stdin.read()
 os._exit(0)
 """
-
-
-def _program():
-    with FileLock(f"{_HOME}.lock"):
-        if not _HOME.exists():
-            if not shutil.which("apt-get"):
-                pytest.skip("searx is fetched from Debian's packages, and apt-get is not installed")
-            subprocess.run(["sh", _SCRIPT, _HOME], check=True)
-    return _HOME / "run"
 
 
 def _settings(database):
@@ -61,7 +49,8 @@ def _settings(database):
 @contextmanager
 def searx(rows):
     """Yields the server's URL. Each row is (title, url, content)."""
-    program = _program()
+    if not _PROGRAM.exists():
+        pytest.skip("searx is not there; `make test` fetches it where apt has it")
     with tempfile.TemporaryDirectory() as name:
         database, settings, log = (Path(name, file) for file in ("pages.db", "settings.yml", "log"))
         with closing(sqlite3.connect(database)) as store, store:
@@ -75,7 +64,7 @@ def searx(rows):
         with (
             log.open("w") as errors,
             subprocess.Popen(
-                [program, "-c", _SERVE], env=environ, cwd=name, stderr=errors, **pipes
+                [_PROGRAM, "-c", _SERVE], env=environ, cwd=name, stderr=errors, **pipes
             ) as server,
         ):
             port = server.stdout.readline().strip()
