@@ -44,7 +44,7 @@ class Inquiry:
         record.iteration_count += 1
         record.search_queries += [query.text for query in queries]
         await self.step.tell(f"Searching: {'; '.join(query.text for query in queries)}")
-        found = await self.places.search(self.owner, queries, record, both=self.thorough) if queries else []
+        found = await self.places.search(self.owner, queries, record) if queries else []
         last = not queries or record.iteration_count >= self.rounds
         last = last or await self.places.exhausted(self.owner, record)
         hits = {each.source.url for each in found}

@@ -45,10 +45,8 @@ class Places:
             for rank, p in enumerate(passages)
         ]
 
-    async def search(
-        self, owner: str, queries: Sequence[Query], record: Record, *, both: bool
-    ) -> list[Found]:
-        """Each place is tried when those before it gave nothing. With `both`, the documents always are."""
+    async def search(self, owner: str, queries: Sequence[Query], record: Record) -> list[Found]:
+        """Each engine is tried when those before it gave nothing. The documents always are."""
         found: list[Found] = []
         public = [query.text for query in queries if not query.private]
         engines = self.web.engines if record.on_the_web and public else []
@@ -56,7 +54,7 @@ class Places:
             record.used_fallback_search |= place > 0
             if engine.name not in record.search_failures and (found := await _ask(engine, public, record)):
                 break
-        if (both or not found) and await self.has_documents(owner):
+        if await self.has_documents(owner):
             record.used_fallback_search |= bool(engines) and not found
             try:
                 found += await self.in_documents(owner, [query.text for query in queries])

@@ -77,7 +77,7 @@ async def standing_alone(question: str, earlier: Sequence[Turn], model: str, ste
 async def next_queries(record: Record, model: str, step: Step, *, thorough: bool) -> list[Query]:
     """None that is empty or has been tried."""
     found = _fresh(record, _leads(record) if record.iteration_count else _opening(record))
-    if found and not thorough:
+    if not thorough and (found or (record.relevant and not record.on_the_web)):
         return found
     suggested = await _suggested(record, model, step)
     return _fresh(

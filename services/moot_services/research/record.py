@@ -78,6 +78,17 @@ class Record(BaseModel):
         """Best first."""
         return sorted((each for each in self.search_summaries if each.relevant), key=lambda each: -each.score)
 
+    @property
+    def failure(self) -> Failure | None:
+        """Why there may be more to find than was found."""
+        causes = list(self.search_failures.values())
+        if causes:
+            return Failure(code=causes[0].code, message=" ".join(cause.message for cause in causes))
+        if self.search_results and all(result.unread for result in self.search_results):
+            why = "; ".join(dict.fromkeys(str(result.unread) for result in self.search_results[:3]))
+            return Failure(code="fetch_failed", message=f"No page that was found could be read: {why}")
+        return None
+
     def evidence(self, most: int) -> list[Source]:
         """The relevant summaries. A near miss or two go with them, since the judging is strict."""
         others = sorted((s for s in self.search_summaries if not s.relevant), key=lambda each: -each.score)

@@ -39,7 +39,7 @@ class Summariser:
         said = list(dict.fromkeys(" ".join(sentence.split()) for sentence in sentences(prose)))
         scores = await self._scores(said, but=terms(title))
         ranked = sorted(range(len(said)), key=lambda index: -scores[index])
-        kept, room = [], self._length
+        kept, room = list[int](), self._length
         # The opening sentence says what the others speak of.
         for index in dict.fromkeys([*ranked[:1], *range(len(said))[:1], *ranked]):
             if not kept or len(said[index]) <= room:

@@ -1,0 +1,46 @@
+"""Which questions the web answers better than a model's memory. Embeddings see topics, so words decide."""
+
+import re
+
+from moot_runtime.words import names
+
+_ASKS_FOR_A_SEARCH = re.compile(
+    r"\b(?:search (?:the web|the internet|online)|look (?:it|this|that) up|on the (?:web|internet)"
+    r"|(?:with|cite|find) (?:me |some |your )?(?:sources|references|studies|articles|reviews))\b"
+    r"|^\W*(?:please )?(?:look up|google|search for|research)\b",
+    re.IGNORECASE,
+)
+_OF_THE_MOMENT = re.compile(
+    r"\b(?:latest|newest|currently|the current|recent(?:ly)?|news|today|tonight|yesterday|tomorrow|right now"
+    r"|(?:this|last|next) (?:week|weekend|month|year|night|season)|upcoming|weather|20[2-9]\d)\b",
+    re.IGNORECASE,
+)
+_OF_FACT = re.compile(
+    r"\b(?:who|whom|whose|when|where|which|what|how (?:many|much|old|tall|high|long|far|big))\b"
+    r"|^\W*(?:is|are|was|were|did|does|has|have|will|tell me about)\b",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(r"\b(?:I|my|you|your|we|our)\b|`", re.IGNORECASE)
+_LONGEST = 400
+"""In characters. A longer message brings its own material."""
+
+
+def inquires(text: str) -> bool:
+    return "?" in text or bool(_OF_FACT.search(text))
+
+
+def only_the_web_knows(question: str) -> bool:
+    return bool(
+        _ASKS_FOR_A_SEARCH.search(question) or (_impersonal(question) and _OF_THE_MOMENT.search(question))
+    )
+
+
+def is_about_a_named_thing(question: str) -> bool:
+    """Where a small model most often makes things up."""
+    return _impersonal(question) and bool(_OF_FACT.search(question) and names(question, opening=False))
+
+
+def _impersonal(question: str) -> bool:
+    bare = re.sub(r"(?i)^\W*(?:(?:can|could|do) you (?:please )?(?:tell me|know))", "", question)
+    telegraphic = len(bare.split()) <= 6 and not re.match(r"(?i)\W*(?:write|draft|make|translate)\b", bare)
+    return len(bare) <= _LONGEST and (inquires(bare) or telegraphic) and not _PERSONAL.search(bare)
