@@ -1,31 +1,34 @@
 """Plain text and Markdown, and the tidying that the text of every format gets."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 
 from moot_runtime.reading.formats import Document, Page, UnreadableFile
 
+_AS_BROWSERS_READ = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii"), "cp1252")
+_SNIFFED = 4 * 2**20
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
 _STATED_TITLE = re.compile(r"^title:[ \t]*(.+)", re.MULTILINE | re.IGNORECASE)
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,100};base64,[A-Za-z0-9+/=]+")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w.*)\n(?:(={3,})|-{3,})$", re.MULTILINE)
 
 
 def decode(data: bytes, charset: str | None) -> str:
-    """`charset` is a claim, such as a server's, that is believed if the bytes allow it."""
-    from charset_normalizer import from_bytes
+    """`charset` is a server's claim. Valid UTF-8 outranks it, because servers claim Latin-1 by default."""
+    for encoding in ("utf-8", _AS_BROWSERS_READ.get(charset or "", charset)):
+        with contextlib.suppress(ValueError, LookupError):
+            if encoding and "\0" not in (text := data.decode(encoding)):
+                return text
+    from chardet import EncodingEra, detect
 
-    try:
-        text = data.decode(charset or "utf-8")
-        if "\0" not in text:
-            return text
-    except (ValueError, LookupError):
-        pass
-    best = from_bytes(data).best()
-    if best is None or "\0" in str(best):
+    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+    encoding = detect(data, encoding_era=in_use, max_bytes=_SNIFFED, prefer_superset=True)["encoding"]
+    if not encoding or "\0" in (text := data.decode(encoding, "replace")):
         raise UnreadableFile("it holds binary data, not text")
-    return str(best)
+    return text
 
 
 def tidy(text: str) -> str:
@@ -54,7 +57,7 @@ def read_text(data: bytes, charset: str | None) -> Document:
 
 
 def read_markdown(data: bytes, charset: str | None) -> Document:
-    text = tidy(decode(data, charset))
+    text = tidy(_EMBEDDED_FILE.sub("", decode(data, charset)))
     front = _FRONT_MATTER.match(text)
     start = front.end() if front else 0
     body = _UNDERLINED.sub(lambda line: f"{'#' if line[2] else '##'} {line[1]}", text[start:])
