@@ -22,7 +22,7 @@ def build(archive: Archive) -> Service:
     return Service(
         "gateway",
         [
-            Node(Asked, watchdog, due=lambda asked: asked.run.deadline),
+            Node(Asked, watchdog, due=lambda asked: asked.run.deadline, to_the_end=True),
             Node(Ended, expire, slots=8, due=lambda ended: archive.expiry(ended.run), held=_EXPIRIES_HELD),
         ],
     )

@@ -42,6 +42,8 @@ class Node(Generic[M]):
     """Bounds how many messages a timer holds at once; the rest wait their turn, in log order."""
     name: str = "*"
     """Narrows the subjects that it consumes."""
+    to_the_end: bool = False
+    """Only the run's end relieves it of a message. Another node's outcome of that message does not."""
 
     @property
     def pattern(self) -> str:

@@ -106,7 +106,7 @@ class Job:
         return await self._log.records.last(flow.terminal(self._run_id)) is not None
 
     async def _stored_outcome(self, message: Message) -> Message | None:
-        subject = flow.outcome(message)
+        subject = None if self._node.to_the_end else flow.outcome(message)
         entry = await self._log.read(subject) if subject else None
         return entry.message if entry else None
 
