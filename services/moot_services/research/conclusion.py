@@ -21,7 +21,8 @@ _SOURCES_FOR_THE_MERGER, _SOURCES_FOR_A_REPORT = 5, 10
 async def hand_in(task: Task, record: Record, turns: Sequence[Turn], model: str, step: Step) -> Result:
     reporting = task.run.mode == "research"
     sources = record.evidence(_SOURCES_FOR_A_REPORT if reporting else _SOURCES_FOR_THE_MERGER)
-    if not sources or not (reporting or record.on_the_web or covers(record.question, sources)):
+    answers = covers(record.question, sources) or any(each.reworded for each in record.relevant)
+    if not sources or not (reporting or record.on_the_web or answers):
         return _nothing(task, record)
     record.research_summary = report.notes(sources)
     fields: dict[str, Any] = {"sources": sources, "caveat": _caveat(record)}

@@ -88,6 +88,7 @@ class Inquiry:
         for each, verdict in zip(summaries, verdicts, strict=True):
             each.score = round(verdict.score, 3)
             each.relevant |= verdict.relevant and bool(each.summary)
+            each.reworded |= verdict.reworded
 
     async def _read(self, found: Found) -> Source | None:
         """The source with the passages that matter. A snippet is never used in place of its page."""

@@ -17,16 +17,30 @@ _OF_THE_MOMENT = re.compile(
 )
 _OF_FACT = re.compile(
     r"\b(?:who|whom|whose|when|where|which|what|how (?:many|much|old|tall|high|long|far|big))\b"
-    r"|^\W*(?:is|are|was|were|did|does|has|have|will|tell me about)\b",
+    r"|^\W*(?:is|are|was|were|did|do|does|has|have|will|can|tell me about)\b",
     re.IGNORECASE,
 )
-_PERSONAL = re.compile(r"\b(?:I|my|you|your|we|our)\b|`", re.IGNORECASE)
+_PERSONAL = re.compile(
+    r"(?i:\b(?:my|mine|we|ours?|(?<!how )(?:am|do|can|must) I|I (?:have|get|need) to)\b)|\bus\b"
+)
+_ADVICE = re.compile(r"\b(?:I|you|your)\b|`", re.IGNORECASE)
+_ORDER = re.compile(
+    r"\W*(?:please )?(?:write|draft|make|create|compose|translate|rewrite|recommend|suggest|give|tell me a|"
+    r"thanks?|hi|hello|ok(?:ay)?)\b",
+    re.IGNORECASE,
+)
 _LONGEST = 400
 """In characters. A longer message brings its own material."""
 
 
 def inquires(text: str) -> bool:
-    return "?" in text or bool(_OF_FACT.search(text))
+    """It asks, or is a few words typed as into a search box. An order to write something does neither."""
+    return "?" in text or (not _ORDER.match(text) and (bool(_OF_FACT.search(text)) or len(text.split()) <= 6))
+
+
+def is_personal(question: str) -> bool:
+    """It is about the asker's own affairs."""
+    return bool(_PERSONAL.search(question))
 
 
 def only_the_web_knows(question: str) -> bool:
@@ -42,5 +56,4 @@ def is_about_a_named_thing(question: str) -> bool:
 
 def _impersonal(question: str) -> bool:
     bare = re.sub(r"(?i)^\W*(?:(?:can|could|do) you (?:please )?(?:tell me|know))", "", question)
-    telegraphic = len(bare.split()) <= 6 and not re.match(r"(?i)\W*(?:write|draft|make|translate)\b", bare)
-    return len(bare) <= _LONGEST and (inquires(bare) or telegraphic) and not _PERSONAL.search(bare)
+    return len(bare) <= _LONGEST and inquires(bare) and not (is_personal(bare) or _ADVICE.search(bare))

@@ -41,6 +41,8 @@ class Summary(BaseModel):
     """The best of their sentences."""
     score: float = 0
     relevant: bool = False
+    reworded: bool = False
+    """It was found relevant by its meaning."""
     leads: list[str] = []
     """Names that the source brings up and the question does not."""
 

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from moot_contracts.values import Source
 from moot_runtime.claims import whole
 from moot_runtime.embeddings import Embedder
+from moot_runtime.reading.passages import sentences
 from moot_runtime.words import mentions, names, share, terms
+from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.
 _UNRELATED, _RELATED, _ALIKE = 0.15, 0.4, 0.6
+# Of the nearest sentence. The bar is lower for the asker's own affairs, which no model knows.
+_REWORDED, _REWORDED_AND_PERSONAL, _RUNNER_UP = 0.47, 0.33, 0.08
+_READ_CLOSELY, _SENTENCES_READ = 3, 12
 _LEADING = 2
 """How many of the best sources may lead on to others."""
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$|, .*| [-–—|·] .*")
@@ -24,6 +29,8 @@ class Verdict:
     relevant: bool
     answers: bool = False
     """It seems to hold the answer, rather than a step towards it."""
+    reworded: bool = False
+    """It shares few words with the question, but one of its sentences is near in meaning."""
 
 
 class Judge:
@@ -34,6 +41,7 @@ class Judge:
         self._terms = terms(question)
         self._names = [terms(name) for name in names(question, opening=False)]
         self._similarities: dict[str, float] = {}
+        self._closeness: dict[str, float] = {}
 
     async def judge(self, sources: Sequence[Source]) -> list[Verdict]:
         """Together, since a source that the best ones name may be the second step of an answer."""
@@ -44,6 +52,8 @@ class Judge:
         # "The 1925 Honours" is not also a mention of "Honours".
         named -= {a for a in named for b in named if terms(a) < terms(b) and mentions(b, a)}
         alone = [self._alone(source, named) for source in sources]
+        for index in await self._reworded(sources, named):
+            alone[index] = replace(alone[index], score=alone[index].score + 0.2, relevant=True, reworded=True)
         best = sorted(
             (i for i, verdict in enumerate(alone) if verdict.relevant), key=lambda i: -alone[i].score
         )
@@ -56,21 +66,46 @@ class Judge:
         similarity, has = self._similarities[whole(source)], terms(whole(source))
         coverage = share(self._terms, has)
         is_named = _subject(source) in named and similarity >= _UNRELATED
-        # A page about one company, or one year, says nothing of another, however alike the two are.
-        on_subject = not self._names or any(share(name, has) > 0.6 for name in self._names)
-        on_subject &= all(term in has for term in self._terms if term.isdigit())
         alike = similarity >= _ALIKE and coverage >= 0.3 and not named
-        answers = on_subject and (alike or (similarity >= _RELATED and coverage >= 0.65))
+        answers = self._on_subject(has) and (alike or (similarity >= _RELATED and coverage >= 0.65))
         return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, answers or is_named, answers)
+
+    def _on_subject(self, has: set[str]) -> bool:
+        """A page about one company, or one year, says nothing of another, however alike the two are."""
+        named = not self._names or any(share(name, has) > 0.6 for name in self._names)
+        return named and all(term in has for term in self._terms if term.isdigit())
+
+    async def _reworded(self, sources: Sequence[Source], named: set[str]) -> list[int]:
+        """People seldom ask in the words of the text that answers them."""
+        personal = is_personal(self._question)
+        likeliest = sorted(range(len(sources)), key=lambda i: -self._similarities[whole(sources[i])])
+        eligible = [
+            i
+            for i in likeliest[:_READ_CLOSELY]
+            if (personal or self._on_subject(terms(whole(sources[i]))))
+            and (not named or _subject(sources[i]) in named)
+        ]
+        closeness = {i: await self._closest(sources[i]) for i in eligible if inquires(self._question)}
+        best = max(closeness.values(), default=0)
+        bar = max(_REWORDED_AND_PERSONAL if personal else _REWORDED, best - _RUNNER_UP)
+        return [index for index, value in closeness.items() if value >= bar]
+
+    async def _closest(self, source: Source) -> float:
+        text = whole(source)
+        if text not in self._closeness:
+            said = [f"{source.title}: {each}" for each in sentences(source.text)[:_SENTENCES_READ]]
+            nearest = float((await self._embedder.embed(said or [text]) @ self._vector).max())
+            self._closeness[text] = max(nearest, self._similarities[text])
+        return self._closeness[text]
 
     def _led_to(self, source: Source, alone: Verdict, leading: Sequence[Source]) -> Verdict:
         subject = _subject(source)
         wanted = self._terms.difference(*(terms(whole(each)) for each in leading))
         score = alone.score + 0.3 * share(wanted, terms(whole(source)))
         if _names(self._question, subject) or not any(_names(each.text, subject) for each in leading):
-            return Verdict(score, alone.relevant, alone.answers)
+            return replace(alone, score=score)
         near = self._similarities[whole(source)] >= _UNRELATED
-        return Verdict(score + 0.3, alone.relevant or near, alone.answers)
+        return replace(alone, score=score + 0.3, relevant=alone.relevant or near)
 
 
 def covers(question: str, sources: Sequence[Source]) -> bool:

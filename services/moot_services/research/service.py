@@ -109,7 +109,8 @@ class Researcher:
         if on_the_web and task.run.mode == "auto":
             # A question that the user's own documents answer need not leave the machine.
             with contextlib.suppress(MootError):
-                on_the_web = await self._strength(task.run.owner, question) < _HOLDS_THE_ANSWER
+                enough = _BEARS_ON_IT if needs.is_personal(question) else _HOLDS_THE_ANSWER
+                on_the_web = await self._strength(task.run.owner, question) < enough
         assistant = await self._assistants.select(question)
         return Record(question=question, assistant_info=assistant, on_the_web=on_the_web)
 
