@@ -33,6 +33,7 @@ class Cue:
     asked: bool = False
     """It names what the answer is, as in "which team"."""
     shared: bool = False
+    passive: bool = False
 
 
 def orders(words: Sequence[str]) -> list[list[Cue]]:
@@ -41,7 +42,7 @@ def orders(words: Sequence[str]) -> list[list[Cue]]:
     left = [cue for at in range(-1, -line.entity - 1, -1) for cue in line.left(at)]
     attached, groups = line.right()
     last = [Cue(word, "noun", -99, asked=True) for word in ("where", "when") if word in (words[0], words[-1])]
-    found = []
+    found: list[list[Cue]] = []
     for places in islice(combinations_with_replacement(_gaps(left), len(groups)), _MOST_ORDERS):
         order = list(attached)
         for index in range(len(left) + 1):
@@ -98,7 +99,9 @@ class _Line:
     def _verb(self, at: int, *, acts: bool) -> Cue:
         word, after = self[at], self[at + 1]
         light = english.root(word) in _LIGHT
-        return Cue(word, "link" if light else "verb", at, acts, after if after in PREPOSITIONS else "")
+        passive = english.is_participle(word) and any(self[at - back] in BE for back in (1, 2))
+        preposition = after if after in PREPOSITIONS else ""
+        return Cue(word, "link" if light else "verb", at, acts, preposition, passive=passive)
 
     def _link(self, at: int) -> list[Cue]:
         """A preposition or a "have" that no verb accounts for."""
@@ -126,9 +129,11 @@ class _Line:
             relative = self[at - 2] not in _SMALL
             return relative or (governs and before == "what")
         if before in BE:
-            return word.endswith("ing") and governs
+            return after in PREPOSITIONS or (word.endswith("ing") and governs)
         if before in _SMALL or self._is_verb_on_left(at - 1):
             return False
+        if self[at - 2] in ("which", "what") and before.endswith("s") and after not in _AUXILIARIES:
+            return True
         # After a noun: "which teams use Redis" and "which teams share servers with", but "the start date for".
         return _is_sharing(word) or (
             governs and (self[at - 2] != "the" or before.endswith("s") or after != "for")
@@ -183,7 +188,8 @@ def _with_sharing(order: list[Cue], line: _Line) -> Iterator[list[Cue]]:
     for index, cue in enumerate(order):
         before, after = order[:index], order[index + 1 :]
         back = Cue("", "back", cue.at)
-        if cue.at < 0 and (line[cue.at - 1] == "same" or any(_is_sharing(line[cue.at - n]) for n in (1, 2))):
+        common = line[cue.at - 1] == "same" or any(_is_sharing(line[cue.at - n]) for n in (1, 2))
+        if cue.at < 0 and cue.role != "link" and common:
             if before and before[-1].word == "with":
                 before.pop()
             noun = replace(cue, role="noun", preposition="", shared=True)
@@ -193,13 +199,13 @@ def _with_sharing(order: list[Cue], line: _Line) -> Iterator[list[Cue]]:
             rest = [each for each in after[1:] if each.word != "with"]
             yield [*before, replace(after[0], role="of", acts=False, shared=True), back, *rest]
             return
-        if cue.word.startswith("co-") or (cue.role == "verb" and cue.preposition == "with"):
+        if cue.word.startswith("co-") or (cue.role == "verb" and cue.preposition == "with" and not cue.passive):
             fellow = cue.role != "verb" and cue.word[3:] in english.FELLOWS.values()
             out = replace(cue, word=cue.word.removeprefix("co-"), acts=not fellow, shared=True)
             things = [each for each in order if each.at == cue.at + 1 and each.role == "noun"]
             kept = [[c for c in side if c not in things and c.word != "with"] for side in (before, after)]
             yield [*kept[0], out, *(replace(c, preposition="") for c in things), back, *kept[1]]
-            if "with" not in line.words or not cue.word.startswith("co-"):
+            if not fellow and ("with" not in line.words or not cue.word.startswith("co-")):
                 yield [*before, replace(out, acts=cue.acts, shared=False), *after]
             return
         if cue.role == "of" and cue.acts and cue.at < 0 and before and before[-1].role == "link":

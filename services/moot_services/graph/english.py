@@ -20,6 +20,19 @@ PREPOSITIONS = _set("of in on at to for by with from under into within about as 
 PRONOUNS = _set("it he she they him her them its his their this that there")
 POSSESSIVES = _set("its his her their")
 FILLERS = _set("also else too again currently now directly exactly actually please together both different")
+CHATTER = _set(
+    """hi hey hello ok okay so and now then please sorry just quick question i we m d am was you me us can could
+    would do does anyone want wanted need like love to know happen remember recall remind tell let help find out
+    look up check see curious wonder wondering any idea about according in from the my our knowledge graph"""
+)
+"""What may come before the question itself."""
+CONDITIONS = _set(
+    """not no never nobody none t except without besides but only or nor first last latest next previous former
+    formerly ex once almost nearly most least more less fewer best worst than before after since until during
+    ago still yet ever originally recently indirectly transitively yesterday tomorrow why if unless should will
+    would might may must"""
+)
+"""Each changes the question in a way that a walk cannot follow, unless a relation is named for it."""
 SLIGHT = _set("main primary direct current immediate")
 """Adjectives that narrow nothing, unless a relation is named for them."""
 LIGHT_VERBS = _set("appear come go fall feature include involve belong sit")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from moot_runtime.embeddings import Embedder
+from moot_runtime.errors import SetupError
 from moot_runtime.graph.facts import Way, spelt_out
 
 
@@ -15,11 +16,15 @@ class Likeness:
         self._embedder = embedder
 
     async def to_each(self, word: str, texts: Sequence[str]) -> list[float]:
-        vectors = await self._embedder.embed([word, *texts])
+        """Without the embedding model nothing is alike, and plain wordings are still read."""
+        try:
+            vectors = await self._embedder.embed([word, *texts])
+        except SetupError:
+            return [0] * len(texts)
         return [float(each) for each in vectors[1:] @ vectors[0]]
 
-    async def of(self, word: str, relation: str) -> float:
-        return (await self.to_each(word, [phrase(relation)]))[0]
+    async def of(self, word: str, text: str) -> float:
+        return (await self.to_each(word, [text]))[0]
 
     async def nearest(self, word: str, ways: Collection[Way]) -> list[Way]:
         listed = sorted(ways)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from moot_runtime.graph.facts import Way, key, spelt_out
 from moot_runtime.words import FUNCTION_WORDS
-from moot_services.graph import english
+from moot_services.graph import english, likeness
 from moot_services.graph.cues import Cue
 from moot_services.graph.english import root, singular
 from moot_services.graph.likeness import Likeness
-from moot_services.graph.readings import Guess, Reading, holds_dates, holds_figures
-from moot_services.graph.ties import Tie, Vocabulary, is_familiar
+from moot_services.graph.readings import Guess, Reading
+from moot_services.graph.ties import SYNONYM, Tie, Vocabulary, is_familiar
 from moot_services.graph.walk import MOST_STEPS, Place, Walk
 
 _STEP, _TRUST, _TURNED, _GUESS = 0.03, 0.25, 0.3, 1.0
@@ -30,12 +30,15 @@ class Moves:
         ties = self._vocabulary.ties(cue)
         found = [] if cue.role == "modifier" else await self._steps(reading, ties)
         if cue.word in ("where", "when"):
-            return found + await self._circumstance(reading)
+            return found + await self._circumstance(reading, ties)
         # A name, a number or a word such as "not" is a condition, which may not be passed over.
         ordinary = cue.word not in reading.wording.names and cue.word.isalpha()
         ordinary &= cue.role == "link" or cue.word not in FUNCTION_WORDS
         if cue.role == "link" and len(reading.cues) > 1 and reading.cues[1].role in ("noun", "of"):
-            found.append(reading.then(0.02, must_step=True))
+            if (cue.word, reading.cues[1].word) != ("from", "where"):
+                found.append(reading.then(0.02, must_step=True))
+        if reading.place.path and self._repeats_step(reading):
+            found.append(reading.then(0.1))
         if cue.role == "noun" and not reading.hints:
             found += await self._descriptions(reading, ties, ordinary=ordinary)
         if cue.role != "link" and (ordinary or ties):
@@ -43,6 +46,16 @@ class Moves:
         if ordinary and cue.role != "modifier":
             found += await self._guesses(reading, ties)
         return found
+
+    def _repeats_step(self, reading: Reading) -> bool:
+        """It is another word of the relation's name, as "data" is in "stores its data in"."""
+        cue, opener = reading.cues[0], reading.opener
+        if not opener or abs(cue.at - opener.at) > 3 or reading.must_step or cue.asked:
+            return False
+        if cue.role == "link" and reading.guess and opener.role == "of":
+            return not reading.guess.slight and reading.guess.reached is reading.place
+        name = {root(word) for word in spelt_out(reading.place.path[-1].relation)}
+        return root(cue.word) in name - {root(opener.word)} and cue.role != "of" and cue.word != "have"
 
     async def _step(self, reading: Reading, way: Way, cost: float, **changes: object) -> list[Reading]:
         if len(reading.place.path) == MOST_STEPS:
@@ -57,22 +70,25 @@ class Moves:
     async def _steps(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
         found = []
         for way, cost, firm in ties:
-            taken = await self._step(reading, way, cost)
+            literal = reading.literal and cost < SYNONYM
+            taken = await self._step(reading, way, cost, literal=literal)
             found += taken
             if not (taken or firm or await self._walk.joins_like_things(reading.place, way.back)):
-                found += await self._step(reading, way.back, cost + _TURNED)
+                found += await self._step(reading, way.back, cost + _TURNED, literal=literal)
         return found
 
-    async def _circumstance(self, reading: Reading) -> list[Reading]:
+    async def _circumstance(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
         """A "when" needs dates. A "where" is met by the question's own verb, if it has one."""
         by_verb = reading.opener and reading.opener.at > 0 and reading.opener.role == "verb"
         if reading.cues[0].word == "where":
-            return [reading.then(0)] if by_verb and not holds_figures(reading.place) else []
-        if reading.place.path and holds_dates(reading.place):
+            if not by_verb or reading.place.holds_figures:
+                return []
+            return [reading.then(0 if any(tie.way == reading.place.path[-1] for tie in ties) else 0.1)]
+        if reading.place.path and reading.place.holds_dates:
             return [reading.then(0)]
         ways = [] if by_verb else sorted(way for way in await self._walk.ways(reading.place) if way.forward)
         steps = [each for way in ways[:_MOST_GUESSED] for each in await self._step(reading, way, _TRUST)]
-        return [each for each in steps if holds_dates(each.place)]
+        return [replace(each, literal=False) for each in steps if each.place.holds_dates]
 
     async def _descriptions(self, reading: Reading, ties: list[Tie], *, ordinary: bool) -> list[Reading]:
         """The noun says what has been reached, and may narrow it."""
@@ -95,12 +111,18 @@ class Moves:
             return [reading.then(0.1, place=place.only(fitting))] if fitting else []
         if not ordinary or not await self._may_trust(reading):
             return []
-        return [reading.then(0.1 if is_one else _TRUST, taken_for=cue)] + await self._wider(reading)
+        trusted = reading.trusted if is_one else (*reading.trusted, (cue.word, place))
+        taken = reading.then(0.1 if is_one else _TRUST, taken_for=cue, trusted=trusted)
+        return [taken, *await self._wider(reading)]
 
     async def _may_trust(self, reading: Reading) -> bool:
         """So with "services" in "services that use X", but not "age" in "what age is the owner of X"."""
         cue, opener = reading.cues[0], reading.opener
-        if reading.taken_for or not opener or (opener.role in ("of", "noun") and not opener.acts):
+        if reading.taken_for or not opener:
+            return False
+        # "Which teams are part of X" is worded as the relation is, so it asks for nothing beyond it.
+        as_named = self._vocabulary.relations[reading.place.path[-1].relation].preposition == "of"
+        if opener.role in ("of", "noun") and not opener.acts and not (as_named and cue.word.endswith("s")):
             return False
         if (
             opener.role == "link"
@@ -144,7 +166,8 @@ class Moves:
             return [
                 replace(reading.then(0.1), cues=(head, *reading.cues[2:]), hints=(*reading.hints, cue.word))
             ]
-        if following and root(cue.word) not in self._vocabulary.roots and not cue.asked:
+        own_step = root(cue.word) in self._vocabulary.roots or cue.role != "verb"
+        if following and not own_step:
             return [reading.then(_TRUST, hints=(*reading.hints, cue.word), must_step=True)]
         return []
 
@@ -162,8 +185,12 @@ class Moves:
         ways = await self._likeness.nearest(phrase, await self._walk.ways(reading.place))
         found = []
         for way in ways[:_MOST_GUESSED]:
-            for each in await self._step(reading, way, _GUESS + 0.05 * slight):
-                if not (way.back in ways or way in await self._walk.ways(each.place)):
+            # "The designer of X, and other buildings by her" means those that she designed.
+            returns = reading.place.path[-1:] == (way.back,)
+            for each in await self._step(reading, way, _GUESS - 0.2 * returns, literal=False):
+                # With a relation between like things, a guess would be at its direction as well.
+                alike = way.back in ways or way in await self._walk.ways(each.place)
+                if each.place.holds_figures or not alike:
                     found.append(replace(each, guess=Guess(phrase, way, each.place, slight)))
         return found
 
@@ -173,4 +200,4 @@ class Moves:
             return True
         if ties or is_familiar(word) or word in FUNCTION_WORDS:
             return False
-        return await self._likeness.of(word, " ".join(spelt_out(way.relation))) >= _BEARS_ON
+        return await self._likeness.of(word, likeness.phrase(way.relation)) >= _BEARS_ON

@@ -1,6 +1,5 @@
 """A reading of a question: a path that exists, along which every word so far has a part."""
 
-import re
 from dataclasses import dataclass, replace
 
 from moot_runtime.graph.facts import Way
@@ -8,8 +7,6 @@ from moot_services.graph.cues import Cue
 from moot_services.graph.linking import Mention
 from moot_services.graph.walk import Place
 from moot_services.graph.wording import Wording
-
-_DATE = re.compile(r"\b\d{4}\b|\d[:/]\d|\d[-.]\d+[-.]\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,10 @@ class Reading:
     """The word that named the last step."""
     taken_for: Cue | None = None
     """A noun that is taken on trust to describe the place."""
+    trusted: tuple[tuple[str, Place], ...] = ()
+    """Every such noun so far, with its place."""
+    literal: bool = True
+    """Each step was named in the relation's own words."""
     must_step: bool = False
     hints: tuple[str, ...] = ()
     """Words that must bear on the next step, as "spoken" does in "the language spoken in"."""
@@ -44,11 +45,3 @@ class Reading:
 
     def then(self, cost: float, **changes: object) -> "Reading":
         return replace(self, cues=self.cues[1:], cost=self.cost + cost, **changes)  # type: ignore[arg-type]
-
-
-def holds_dates(place: Place) -> bool:
-    return all(_DATE.search(name) and len(name.split()) <= 5 for name in place.names[:20])
-
-
-def holds_figures(place: Place) -> bool:
-    return all(re.fullmatch(r"[\W\d]*\d[\W\d]*\w{0,2}", name) for name in place.names[:20])

@@ -8,7 +8,7 @@ from itertools import count
 from moot_services.graph import cues, wording
 from moot_services.graph.linking import Mention
 from moot_services.graph.moves import Moves
-from moot_services.graph.readings import Reading, holds_figures
+from moot_services.graph.readings import Reading
 from moot_services.graph.ties import Vocabulary
 from moot_services.graph.walk import Place
 
@@ -66,4 +66,4 @@ def _is_whole(reading: Reading) -> bool:
     if reading.guess and reading.wording.form in ("fragment", "whether"):
         return False
     asks_who = re.search(r"^whom?\b|\bwhom?$", " ".join(reading.wording.words))
-    return not (asks_who and holds_figures(reading.place))
+    return not (asks_who and reading.place.holds_figures)

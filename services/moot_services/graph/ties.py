@@ -56,6 +56,10 @@ class Relation:
     def mutual(self) -> bool:
         return (self.preposition == "with" and not english.is_participle(self.words[0])) or self.marked("=")
 
+    @property
+    def takes_with(self) -> bool:
+        return self.preposition == "with" or self.mutual
+
     def marked(self, mark: str) -> bool:
         return any(sense.mark == mark for word in self.words for sense in _senses(word, self.preposition))
 
@@ -78,6 +82,10 @@ class Vocabulary:
         own, synonyms = self._own(cue), self._synonyms(cue)
         # A graph that has a `department` does not mean its teams by that word.
         found = own if own and cue.role in ("noun", "of") else own + synonyms
+        if cue.role == "verb" and cue.preposition == "with" and not (cue.shared or cue.passive):
+            # Whom someone works with is not what they work on.
+            meant = {sense.line for sense in _senses(cue.word, "with") if sense.preposition}
+            found = [t for t in found if meant or self.relations[t.way.relation].takes_with]
         return sorted(found, key=lambda tie: tie.cost)
 
     def _own(self, cue: Cue) -> list[Tie]:
@@ -139,9 +147,10 @@ def _tie(cue: Cue, relation: Relation, word: str) -> Tie | None:
         word
     )
     plain = not relation.preposition and not english.names_a_doer(cue.word)
+    unclear = (is_verb and relation.is_noun) or len(relation.words) > 1 or english.names_a_doer(word)
     if not is_verb and plain and english.singular(cue.word) == english.singular(word):
-        forward = not cue.acts  # "Its imports" are what it imports.
-    unclear = (is_verb and (relation.is_noun or len(relation.words) > 1)) or english.names_a_doer(word)
+        # "Its imports" are what it imports, but "its lead" is who leads it.
+        forward, unclear = not cue.acts, unclear or not relation.is_noun
     return Tie(Way(relation.name, forward), cost, bool(relation.preposition) or not unclear)
 
 

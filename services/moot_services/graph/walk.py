@@ -1,7 +1,9 @@
 """The walk, above any store. Each step is bounded, and taken only once."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from moot_runtime.graph.facts import Entity, Fact, Link, Way, spelt_out
 from moot_runtime.graph.store import Graph
@@ -9,6 +11,8 @@ from moot_services.graph.english import root
 
 MOST_STEPS = 3
 MOST_LINKS = 5000
+_SAMPLE = 20
+_DATE = re.compile(r"\b\d{4}\b|\d[:/]\d|\d[-.]\d+[-.]\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.I)
 _TYPING = (["is", "a"], ["isa"], ["type"], ["has", "type"], ["instance", "of"], ["kind"], ["a"])
 
 
@@ -27,6 +31,18 @@ class Place:
     @property
     def names(self) -> list[str]:
         return sorted({entity.name for entity in self.entities.values()}, key=lambda n: (n.casefold(), n))
+
+    @property
+    def holds_dates(self) -> bool:
+        return all(_DATE.search(name) and len(name.split()) <= 5 for name in self.sample)
+
+    @property
+    def holds_figures(self) -> bool:
+        return all(re.fullmatch(r"[\W\d]*\d[\W\d]*\w{0,2}", name) for name in self.sample)
+
+    @property
+    def sample(self) -> list[str]:
+        return [entity.name for entity in islice(self.entities.values(), _SAMPLE)]
 
     def only(self, ids: Collection[str]) -> "Place":
         return replace(self, entities={id_: each for id_, each in self.entities.items() if id_ in ids})
@@ -85,4 +101,5 @@ class Walk:
 
     async def joins_like_things(self, place: Place, way: Way) -> bool:
         """Then direction is all that tells two meanings apart, as with `reports_to`."""
-        return bool(await self.ways(place) & await self.ways(await self.step(place, way)))
+        reached = await self.step(place, way)
+        return not reached.holds_figures and bool(await self.ways(place) & await self.ways(reached))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from moot_runtime.words import words as plain_words
@@ -12,21 +13,27 @@ from moot_services.graph.linking import Mention, is_cased
 ENTITY, OWNS = "<entity>", "<'s>"
 Form = Literal["list", "count", "whether", "fragment"]
 
-_POLITE = re.compile(
-    r"^(?:(?:hi|hey|ok|okay|so|and|now|then|please|(?:can|could|would) you|do you know|remind me"
-    r"|i (?:want|need|would like|d like) to know|(?:according to|in|from) (?:the|my|our) (?:knowledge )?graph) )+"
-)
 _LISTING = re.compile(r"^(?:list|name|show|tell|give|find|get)(?: me| us)?(?: a list of)? ")
 _COUNTING = re.compile(r"^(?:count|(?:what is )?the (?:total )?number of)(?: the| all)? ")
 _REWORDED = {
     r"\b(what|who|where|when|that) <'s>": r"\1 is",
     r"\b(?:listed|known|credited|named|recorded) as\b|\b(?:the )?names? of\b|\bin total\b|\bare there\b": "",
+    r"(?<=^who )(?:in the world|on earth)\b|\b(?:thanks|thank you|for me|do you know|in a few words)$": "",
+    r"\bwhoever\b": "the person who",
+    r"\bha(?:s|ve) (?:an? |the )?(\w+) in common with\b": r"share \1 with",
+    r"\b(\w+) (?:in |on )?an? (\w+) (?:together with|alongside)\b": r"co-\1 \2 with",
+    r"^(?:for|of|among) (.*<entity>.*) ((?:who|what) (?:is|are|was|were) the \w+)$": r"\2 of \1",
+    r"\b(of|in) <entity> (\w+ed|written) (\w+s)$": r"\1 the \3 \2 by <entity>",
     r"\bin charge of\b": "charge of",
     r"\balongside\b": "with",
     r"\bco (?=\w)": "co-",
     r"^(in|on|at|to|for|by|with|from|under|of) ((?:which|what|whom|how many)\b.*)": r"\2 \1",
     r"\b(in|on|at|to|for|by|with|from|of) (?:which|whom) (<entity> \w+)": r"that \2 \1",
 }
+
+
+_HAS_DONE = re.compile(r"^((?:who|what|which|where|how many)(?: \w+){0,2}) ha(?:s|ve|d) (\S+)(.*)")
+_THING_DONE = re.compile(r"\b(\w+) (?:the|an?) (\w+) for\b")
 
 
 class Unfit(Exception):
@@ -39,6 +46,8 @@ class Wording:
     form: Form
     names: frozenset[str]
     """The other words that are written with a capital. Each may be part of a name that the graph lacks."""
+    passed_over: tuple[str, ...] = ()
+    """Nouns that may only spell out their verb, as "plans" does in "designed the plans for"."""
 
 
 def read(text: str, entity: Mention, known: Collection[str], other: Mention | None = None) -> Wording:
@@ -49,13 +58,44 @@ def read(text: str, entity: Mention, known: Collection[str], other: Mention | No
     for mention in sorted(filter(None, (entity, other)), key=lambda each: each.start):
         line += f"{_words(text[at : mention.start])} {ENTITY if mention is entity else 'what'} "
         rest, at = f"{rest}{text[at : mention.start]} _ ", mention.end
-    line = _POLITE.sub("", " ".join(f"{line}{_words(text[at:])}".split()))
-    for pattern, replacement in _REWORDED.items():
-        line = " ".join(re.sub(pattern, replacement, line).split())
+    line = _reworded(_without_chatter(f"{line}{_words(text[at:])}".split()))
     form, line = _form(line, checked=other is not None)
+    line, passed_over = _without_things_done(line, known)
     capitals = re.findall(r"(?<=[\s(\"“])[^\W\d_a-z]\w+", rest + text[at:]) if is_cased(text) else []
     words = [each for word in line.split() if word not in english.FILLERS for each in _spread(word, known)]
-    return Wording(tuple(words), form, frozenset(plain_words(" ".join(capitals))))
+    if any(word in english.CONDITIONS and english.root(word) not in known for word in words):
+        raise Unfit("The question sets a condition that a walk cannot follow.")
+    return Wording(tuple(words), form, frozenset(plain_words(" ".join(capitals))), passed_over)
+
+
+def _without_chatter(words: list[str]) -> str:
+    chatter = len(list(takewhile(english.CHATTER.__contains__, words)))
+    if chatter < len(words) and words[chatter] in ("if", "whether"):
+        return " ".join(["is", *words[chatter + 1 :]])
+    # The last few may belong to the question: "do the…", "in which…", "tell me the…".
+    own = {"in", "from", "to", "about", "the", "any", "my", "our"}
+    if chatter < len(words) and words[chatter] not in english.ASKING:
+        own |= {"do", "does", "was", "can", "tell", "find", "me", "us"}
+    while chatter and words[chatter - 1] in own:
+        chatter -= 1
+    return " ".join(words[chatter:])
+
+
+def _reworded(line: str) -> str:
+    for pattern, replacement in _REWORDED.items():
+        line = " ".join(re.sub(pattern, replacement, line).split())
+    if (has := _HAS_DONE.match(line)) and not english.is_participle(has[2]):
+        later = f"{has[2]}{has[3]}".partition(ENTITY)[2].split()
+        if any(map(english.is_participle, later)) and "been" not in later:
+            return f"{has[1]} did {has[2]}{has[3]}"
+    return line
+
+
+def _without_things_done(line: str, known: Collection[str]) -> tuple[str, tuple[str, ...]]:
+    found = _THING_DONE.search(line)
+    if not found or english.root(found[1]) not in known or english.root(found[2]) in known:
+        return line, ()
+    return f"{line[: found.end(1)]}{line[found.end() :]}", (found[2],)
 
 
 def _words(text: str) -> str:
@@ -73,7 +113,7 @@ def _form(line: str, *, checked: bool) -> tuple[Form, str]:
         return "whether", line
     if "how many" in line:
         return "count", line.replace("how many", "which", 1)
-    if re.search(r"\bhow (?:to|do|does|did|can|is|are|was|were)\b", line) or re.match(r"about\b", line):
+    if re.search(r"\bhow (?:to|do|does|did|can)\b", line) or re.match(r"about\b|how (?:is|are|was|were)\b", line):
         raise Unfit("The question asks for an explanation.")
     if listing or english.ASKING & set(line.split()):
         return "list", line
