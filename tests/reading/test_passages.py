@@ -55,6 +55,10 @@ def test_each_passage_has_its_heading_and_whole_sentences():
     assert cut[3] == "## Valves\n\nKeep them shut."
 
 
+def test_a_title_stays_with_the_long_paragraph_under_it():
+    assert passages(f"Pumps\n\n{'They need oil. ' * 70}")[0].startswith("Pumps\n\nThey need oil.")
+
+
 def test_a_comment_in_code_is_not_a_heading():
     text = "# Setup\n\n```\n# as root\nmake\n```"
     assert passages(text) == [text]

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 _PROGRAM = Path(sys.prefix) / "searx/run"
+_SHARE = _PROGRAM.parent / "usr/share/python3-searx"
 
 # Any of the query's words may match, as on the web. Quoting them keeps FTS5's own syntax out.
 _QUERY = """SELECT title, url, substr(content, 1, 200) AS content FROM pages
@@ -36,7 +37,11 @@ def _settings(database):
         "general": {"debug": False, "instance_name": "test"},
         "search": {"default_lang": "", "ban_time_on_fail": 0, "max_ban_time_on_fail": 0},
         "server": {"secret_key": "test", "base_url": False, "http_protocol_version": "1.0"},
-        "ui": {"static_path": "", "templates_path": "", "default_theme": "oscar"},
+        "ui": {
+            "static_path": f"{_SHARE}/static",
+            "templates_path": f"{_SHARE}/templates",
+            "default_theme": "oscar",
+        },
         "outgoing": {"request_timeout": 30},
         "enabled_plugins": [],  # One of them would rewrite http:// results to https://.
         "engines": [{**engine, "database": str(database), "query_str": _QUERY}],

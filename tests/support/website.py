@@ -42,10 +42,10 @@ def article(title, text):
 class Website:
     """`pages` maps a path to HTML, a dict (JSON), a Response, or a function from the Request to these."""
 
-    def __init__(self, pages=None, tls=None):
+    def __init__(self, pages=None, tls=None, address=("127.0.0.1", 0)):
         self.pages = dict(pages or {})
         self.requests = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+        self._server = ThreadingHTTPServer(address, _Handler, bind_and_activate=False)
         self._server.request_queue_size = 128
         self._server.server_bind()
         self._server.server_activate()
@@ -53,7 +53,7 @@ class Website:
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
+        self.url = f"{'https' if tls else 'http'}://{address[0]}:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

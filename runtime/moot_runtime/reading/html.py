@@ -17,15 +17,26 @@ _BLOCKS = {
     *("summary", "table", "td", "th", "tr", "ul"),
 }
 _LINES = {"br": "\n", "li": "\n- ", "dt": "\n", "dd": "\n", "option": "\n"}
+# Wikipedia's "[3]" would pass for a citation of Moot's own.
+_FOOTNOTE_MARKS = (
+    "//sup[string-length(normalize-space()) < 12]"
+    "[a[starts-with(@href, '#')] or parent::a[starts-with(@href, '#')][not(text())]]"
+)
+_FURNITURE = "//body//*[self::nav or self::footer or @role='navigation'][not(.//main or .//article)]"
+_SHORT_PAGE = 500
+"""Characters. On a page with less, trafilatura finds no main text and runs everything into one line."""
 
 
 def read_html(data: bytes, charset: str | None, web: bool) -> Document:
     tree = _parse(decode(data, charset))
+    for dropped in tree.xpath(f"{_FOOTNOTE_MARKS} | {_FURNITURE}" if web else _FOOTNOTE_MARKS):
+        dropped.drop_tree()
     for raised in tree.iter("sup"):
         if raised.text_content().lstrip("-−").isdigit():
             raised.text = f"^{raised.text or ''}"  # 10<sup>6</sup> is not 106.
     title = tree.findtext("head/title") or ""
-    return document(title, [(None, (web and _main_text(tree)) or _text(tree))])
+    text = _text(tree)
+    return document(title, [(None, (web and len(text) > _SHORT_PAGE and _main_text(tree)) or text)])
 
 
 def _parse(markup: str) -> Any:

@@ -67,7 +67,9 @@ def _pack(text: str, room: int, cutters: Sequence[Callable[[str], Iterable[str]]
     held = ""
     for part in cutters[0](text):
         length = len(part.rstrip())
-        if len(held) + length > room:
+        if length > room and len(held) < room // 4:  # A title is no passage by itself.
+            held, part = "", held + part
+        elif len(held) + length > room:
             yield held
             held = ""
         if length > room:

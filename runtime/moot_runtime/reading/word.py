@@ -16,6 +16,7 @@ from moot_runtime.reading.text import document, one_line, table
 UNPACKED_BYTES = 512 * 2**20
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_RAISED = f"{_W}rPr/{_W}vertAlign[@{_W}val='superscript']"
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Properties, deleted text, and the second copy of a text box that is kept for older versions of Word.
 _PASSED_OVER = {"pPr", "del", "moveFrom", "Fallback"}
@@ -82,4 +83,6 @@ def _inline(element: Any) -> str:
     if name in _PASSED_OVER:
         return ""
     text = _MARKS.get(name, "") + "".join(map(_inline, element))
+    if name == "r" and text.strip().lstrip("-−").isdigit() and element.find(_RAISED) is not None:
+        return f"^{text}"
     return f"\n{text}\n" if name == "p" else text

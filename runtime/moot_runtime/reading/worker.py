@@ -9,6 +9,8 @@ from dataclasses import asdict
 from moot_runtime.killable import begin
 from moot_runtime.reading.formats import Document, UnreadableFile
 
+_LXML_OUT_OF_MEMORY = 2
+
 
 def _read(data: bytes, kind: str, web: bool, charset: str | None) -> Document:
     if kind == "pdf":
@@ -29,9 +31,9 @@ def _reply(size: int, kind: str, web: bool, charset: str | None) -> str:
         return json.dumps(asdict(_read(sys.stdin.buffer.read(size), kind, web, charset)))
     except UnreadableFile as error:
         return json.dumps({"unreadable": str(error)})
-    except MemoryError:
-        return json.dumps({"unreadable": "reading it needs too much memory", "spent": True})
     except Exception as error:  # noqa: BLE001 - what a parser raises on a damaged file is not documented
+        if isinstance(error, MemoryError) or getattr(error, "code", None) == _LXML_OUT_OF_MEMORY:
+            return json.dumps({"unreadable": "reading it needs too much memory", "spent": True})
         return json.dumps({"unreadable": f"it is corrupt, or not a {kind} file ({type(error).__name__})"})
 
 

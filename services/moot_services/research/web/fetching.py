@@ -95,7 +95,7 @@ class Fetcher:
         self, url: httpx.URL, configured: bool, headers: Mapping[str, str], stack: AsyncExitStack
     ) -> httpx.Response:
         for _ in range(self._settings.redirects + 1):
-            if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 2**16:
+            if url.scheme not in ("http", "https") or not url.host or not _has_valid_port(url):
                 raise FetchFailed("only http and https URLs with a valid host are fetched")
             url = url.copy_with(userinfo=b"", fragment=None)
             response = await self._send(url, configured, headers, stack)
@@ -146,6 +146,10 @@ class Fetcher:
         """A proxy looks the name up again, so it gets only names whose addresses are all public."""
         proxy = self._settings.proxy
         return proxy.get_secret_value() if proxy and all(map(permitted, addresses)) else None
+
+
+def _has_valid_port(url: httpx.URL) -> bool:
+    return url.port is None or 0 < url.port < 2**16
 
 
 def _same_place(url: httpx.URL, target: httpx.URL) -> bool:
