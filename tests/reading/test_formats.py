@@ -34,6 +34,10 @@ def test_text_is_the_same_however_it_was_saved(text, encoding, ending):
     assert read_text(f"{text}  \n\n\n".replace("\n", ending).encode(encoding), None) == only(text)
 
 
+def test_a_saved_terminal_log_is_text():
+    assert read_text(b"\x1b[1;32mPump 4\x1b[0m is\0 running", None) == only("Pump 4 is running")
+
+
 @pytest.mark.parametrize(
     ("source", "title", "text"),
     [

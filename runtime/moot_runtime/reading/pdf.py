@@ -61,8 +61,8 @@ def _exponents(layer: Any) -> str:
         if min(places) < 0 or pypdfium2.raw.FPDFText_GetUnicode(layer, places[0]) != ord(digit[0]):
             return digit[0]
         (_, base, _, top), (_, low, _, high) = (layer.get_charbox(place, loose=True) for place in places)
-        raised = high - low < 0.85 * (top - base) and low > base + 0.2 * (top - base)
-        return digit[0] + "^" * raised
+        raised: bool = high - low < 0.85 * (top - base) and low > base + 0.2 * (top - base)
+        return f"{digit[0]}^" if raised else digit[0]
 
     return re.sub(r"\d(?=[-−]?\d)", marked, text)
 

@@ -9,7 +9,8 @@ from moot_runtime.reading.formats import Document, Page, UnreadableFile
 _AS_BROWSERS_READ = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii"), "cp1252")
 _SNIFFED = 4 * 2**20
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_COLOUR = r"\x1b\[[0-9;]*[mK]"
+_INVISIBLE = re.compile(f"{_COLOUR}|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
 _STATED_TITLE = re.compile(r"^title:[ \t]*(.+)", re.MULTILINE | re.IGNORECASE)
 _EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,100};base64,[A-Za-z0-9+/=]+")
@@ -20,15 +21,20 @@ def decode(data: bytes, charset: str | None) -> str:
     """`charset` is a server's claim. Valid UTF-8 outranks it, because servers claim Latin-1 by default."""
     for encoding in ("utf-8", _AS_BROWSERS_READ.get(charset or "", charset)):
         with contextlib.suppress(ValueError, LookupError):
-            if encoding and "\0" not in (text := data.decode(encoding)):
+            if encoding and not _is_binary(text := data.decode(encoding)):
                 return text
     from chardet import EncodingEra, detect
 
     in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
     encoding = detect(data, encoding_era=in_use, max_bytes=_SNIFFED, prefer_superset=True)["encoding"]
-    if not encoding or "\0" in (text := data.decode(encoding, "replace")):
+    if not encoding or _is_binary(text := data.decode(encoding, "replace")):
         raise UnreadableFile("it holds binary data, not text")
     return text
+
+
+def _is_binary(text: str) -> bool:
+    """Exports and logs have the odd NUL. UTF-16 that is taken for UTF-8 has one in every other place."""
+    return text.count("\0") > 1 + len(text) // 100
 
 
 def tidy(text: str) -> str:
