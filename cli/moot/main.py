@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from typing import NoReturn
@@ -30,6 +31,8 @@ def main() -> NoReturn:
             module = importlib.import_module(f"moot.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show every character.
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(_run(parser.parse_args()))
 
 
