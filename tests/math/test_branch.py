@@ -12,6 +12,14 @@ async def test_exact_questions_and_follow_ups_cost_no_model_call(moot, model):
     assert model.roles == []
 
 
+async def test_a_remark_that_was_set_aside_is_named_and_the_answer_is_not_exact(moot, model):
+    await moot.start(plus=["math"])
+    state = await moot.ask("My calculator died. What is 918 - 379?")
+    assert state["final_answer"] == "Not used: `My calculator died.`\n\n918 - 379 = 539"
+    assert state["critique"]["verdict"] != "exact"
+    assert model.roles == []
+
+
 async def test_runaway_questions_end_clearly_and_the_next_one_works(moot, model):
     moot.config["math"] = {"seconds": 3}
     await moot.start(plus=["math"])

@@ -65,6 +65,7 @@ _PHRASES = {
     "coefficient": "coefficient of {1} in {0}",
     "antiderivative": "integral of {0} d{1}",
     "integral": "integral of {0} d{1} from {2} to {3}",
+    "area": "area under {0} for {1} from {2} to {3}",
     "limit": "limit of {0} as {1} → {2}{3}",
     "sum": "sum of {0} for {1} from {2} to {3}",
     "product": "product of {0} for {1} from {2} to {3}",

@@ -22,7 +22,7 @@ IT = Term("it")
 RELATIONS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥"}
 
 # The first argument of each of these is a formula in the variable that is its second.
-BINDING = frozenset({"integral", "limit", "sum", "product", "maximum", "minimum"})
+BINDING = frozenset({"integral", "area", "limit", "sum", "product", "maximum", "minimum"})
 """The variable is used up: it is not in the result."""
 VARYING = frozenset({"diff", "antiderivative", "series", "leading_terms", "tangent", "inverse_function"})
 """The result is a formula in the same variable, so a value for it is put in afterwards."""

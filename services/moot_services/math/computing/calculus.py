@@ -52,6 +52,16 @@ def _integral(value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr) 
     return result
 
 
+def _area(value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    """Where the curve dips below the axis, some mean the signed area and some the whole."""
+    result = _integral(value, variable, low, high)
+    if not result.free_symbols:
+        signed, unsigned = (_quadrature(height, variable, low, high) for height in (value, abs(value)))
+        if result.is_negative or not close(signed, unsigned, 1e-9):
+            raise Unsure("The curve goes below the axis, so its area can be meant in two ways.")
+    return result
+
+
 def _quadrature(value: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     def height(point: mpmath.mpf) -> mpmath.mpc:
         return mpmath.mpmathify(number(value, {variable: sp.Float(point, 20)}, 20) or 0)
@@ -169,6 +179,7 @@ OPERATIONS: dict[str, Callable[..., sp.Basic | int | None]] = {
     ),
     "antiderivative": _antiderivative,
     "integral": _integral,
+    "area": _area,
     "limit": _limit,
     "sum": _accumulated(sp.Add, sp.Sum),
     "product": _accumulated(sp.Mul, sp.Product),

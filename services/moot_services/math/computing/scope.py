@@ -4,7 +4,7 @@ from moot_services.math.computing.outcomes import Unsure
 from moot_services.math.tree import ABSENT, BINDING, VARYING, Term, free, make, name, num, uses, walk
 
 _TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot")
-_CALCULUS = ("diff", "antiderivative", "integral", "limit", "series", "leading_terms", "tangent")
+_CALCULUS = ("diff", "antiderivative", "integral", "area", "limit", "series", "leading_terms", "tangent")
 _FORMAL = (*_CALCULUS, "expand", "factor", "apart", "complete_square", "coefficient", "solve")
 
 

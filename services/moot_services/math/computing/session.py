@@ -84,6 +84,8 @@ class Session:
         term = self._scope.inlined(asked)
         conditions = self._scope.conditions or (self._solved if _is_plain(term) else [])
         conditions = [self._scope.inlined(self._scope.settled(condition)) for condition in conditions]
+        if any(not free(each) and not judge(make("holds", each)).data for each in conditions):
+            raise Unsure("The conditions contradict each other.")
         bound = free(term) & set().union(*map(free, conditions)) - {"e"}
         if bound and term.op == "name":
             return f"solve for {write(asked)}", _solved(conditions, [term.text])[1]
@@ -116,7 +118,7 @@ class Session:
             stated = [*defined, *scope.conditions] or self._solved
             relations = [scope.inlined(scope.settled(each), keep=frozenset(scope.values)) for each in stated]
         self._solved = relations
-        letters_solved, answer = _solved(relations, wanted)
+        letters_solved, answer = _solved(relations, wanted, real=uses(step.args[0], "real"))
         return f"solve {' and '.join(map(write, stated))} for {', '.join(wanted or letters_solved)}", answer
 
 
@@ -125,10 +127,10 @@ def _is_plain(term: Term) -> bool:
     return not uses(term, "simplify", "expand", "factor", "apart", "complete_square", *VARYING)
 
 
-def _solved(relations: list[Term], wanted: list[str]) -> tuple[list[str], Answer]:
+def _solved(relations: list[Term], wanted: list[str], *, real: bool = False) -> tuple[list[str], Answer]:
     letters = solving.unknowns(relations, wanted)
     exact = [with_constants(relation, frozenset({*letters, "i"})) for relation in relations]
-    return letters, solving.solve(exact, letters, wanted)
+    return letters, solving.solve(exact, letters, wanted, real=real)
 
 
 def _constrained(term: Term, conditions: list[Term]) -> Term:

@@ -30,7 +30,7 @@ def unknowns(relations: Sequence[Term], wanted: Sequence[str]) -> list[str]:
     return list(wanted) or ["x"]
 
 
-def solve(relations: Sequence[Term], letters: Sequence[str], wanted: Sequence[str]) -> Answer:
+def solve(relations: Sequence[Term], letters: Sequence[str], wanted: Sequence[str], *, real: bool) -> Answer:
     question = make("solve", *relations)
     if len(letters) > 1 or free(question) != set(letters):
         return _listed(roots.solve_system(relations, letters), wanted or letters, question)
@@ -38,7 +38,7 @@ def solve(relations: Sequence[Term], letters: Sequence[str], wanted: Sequence[st
     found = roots.solution_set(relations, letter)
     if not isinstance(found, sp.FiniteSet) and not found.is_empty:
         return _region(found, letter)
-    others = _complex_roots(relations, letter)
+    others = [] if real else _complex_roots(relations, letter)
     if not found and sum(relation.op == "eq" for relation in relations) > 1:
         raise Unsure("The equations have no solution in common, and may be separate questions.")
     if not found and not others:

@@ -14,7 +14,8 @@ _MOST_CLAUSES = 3
 """At each end."""
 _BREAK = re.compile(
     r"[.,;:!?]+\s+|\s*[\n—]\s*|(?<=[a-z]{2}) [-–] | (?=\([a-z' ]{8,}\)\W*$)"
-    r"|(?<=[a-z]{2}) (?:and|so|but) (?=(?:i |need|want|what|how|can))",
+    r"|(?<=[a-z]{2}) (?:and|so|but) (?=(?:i |need|want|what|how|can))"
+    r"| (?=for (?:an?|my|our)(?: [a-z]{3,}){1,2}\W*$)",
     re.I,
 )
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d_]|[\s.,;:!?'’()—–-])*")

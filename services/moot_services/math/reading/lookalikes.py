@@ -17,14 +17,26 @@ _LABELS = re.compile(
 _SPOKEN_FRACTION = re.compile(r"(?!.*\b(?:of|by|over)\b).*(?:half|halves|third|quarter|th)s?\W*", re.I | re.S)
 """Two thirds, with nothing done to it, only names a number."""
 _NAME_LIKE = re.compile(
-    r"""(?:19|20)\d\d! | (?:double|triple|root|cube|square)\ \d\d? | factor\ (?:\d|15|30|50)
+    r"""(?:double|triple|root|cube|square)\ (?:\d\d?|zero|one) | factor\ (?:\d|15|30|50)
       | (?:what(?:'?s|\ is)\ )?(?:the\ |a\ )?(?:
-            quarter\ of\ 20[0-3]\d | difference\ between\ (?:19|20)\d\d\ and\ (?:19|20)\d\d
+            (?:19|20)\d\d! | quarter\ of\ 20[0-3]\d | root\ 66 | double\ (?:11|zero) | triple\ (?:7|zero)
           | 1[0-8]\d\ over\ (?:[6-9]\d|1[01]\d) | [12]\d5/[3-7][05] | [57]/1
         )""",
     re.I | re.X,
 )
 """Whole messages that are as likely a cheer, a title, a period, blood pressure, a tyre or a mortgage."""
+_FAMILIES = (
+    r"(?:19|20)\d\d",  # years
+    r"20[0-4]|30[12478]|40[0-59]|42[29]|50[0-4]",  # HTTP statuses
+    r"480|720|1080|1440|2160",  # screens
+    r"32|64",  # word sizes
+    r"2\.4|5",  # Wi-Fi bands
+    r"2\.7|3\.(?:[6-9]|1[0-4])",  # Python versions
+)
+"""The difference between two names of one family is not a number."""
+_NAMESAKES = re.compile(
+    "|".join(rf"\bdifference between (?:{names}) and (?:{names})\W*$" for names in _FAMILIES), re.I
+)
 _BARE = frozenset({"num", "digits", "name", "pi", "infinity", "it", "row", "matrix", "mixed"})
 _DRESSING = frozenset({"neg", "percent", "money", "degrees", "radians"})
 _SYMBOLIC = BINDING | VARYING | {"at", "call", "simplify", "expand", "factor", "apart", "complete_square"}
@@ -58,7 +70,7 @@ def is_calculation(step: Term, text: str, known: set[str]) -> bool:
         return True
     if not has_work(term) or (free(term) and not uses(term, "num", "pi", "ln", "it", *_SYMBOLIC)):
         return False
-    if _NAME_LIKE.fullmatch(text.strip(" ?.")):
+    if _NAME_LIKE.fullmatch(text.strip(" ?.")) or _NAMESAKES.search(text):
         return False
     return step.op == "compute" or not _is_name(term, text)
 

@@ -158,6 +158,21 @@ def _by(term: Term) -> Term | None:
     return None if uses(whole, "div", "mixed", "it") else make("mul", change, whole)
 
 
+def _items(term: Term) -> Term | None:
+    """ "Add 3, double it" is two steps, and no list of things to add."""
+    return (
+        None if any(uses(item, "it") and item != IT for item in term.args[1:]) else term._replace(op="list")
+    )
+
+
+def _fitting(term: Term) -> Term | None:
+    """ "How many 3s are in 333?" may count digits, and "how many 9s in 100?" is a riddle."""
+    total, part = (arg.text for arg in term.args)
+    plain = total.isdigit() and part.isdigit() and len(total + part) < 100
+    divides = plain and int(part) and int(total) % int(part) == 0 and part not in total
+    return term._replace(op="div") if divides else None
+
+
 def _powers(term: Term) -> Term | None:
     """1^2 + 2^2 + ... + 15^2: the last base and exponent, and then those that lead."""
     (last, *bases), exponents = term.args[::2], set(term.args[1::2])
@@ -193,6 +208,10 @@ _MEANINGS: dict[str, Callable[[Term], Term | None]] = {
     ),
     "unnamed": lambda term: make("solve", make("unknowns"), *term.args) if free(term) == {"n"} else None,
     "powers": _powers,
+    "items": _items,
+    "each": _inner_if(lambda share: share.op == "div"),
+    "simplest": _inner_if(lambda step: uses(step, "simplify")),
+    "fitting": _fitting,
     "share": lambda term: term._replace(op="mul") if is_share(term.args[0]) else None,
     "first": lambda term: term.args[1] if term.args[0] == num(1) else None,
     "next_prime": lambda term: make("next_prime", term.args[0]) if term.args[1] in (ABSENT, num(1)) else None,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from moot_contracts.values import Turn
 from moot_services.math.reading import lexicon, numerals
+from moot_services.math.reading.ambiguity import is_ambiguous
 from moot_services.math.reading.followups import varied
 from moot_services.math.reading.lookalikes import has_label
 from moot_services.math.reading.phrasing import parse
@@ -47,7 +48,7 @@ def read_arithmetic(expression: str) -> Problem | None:
 
 
 def _read(text: str, before: Sequence[str]) -> _Reading | None:
-    spellings = [] if len(text) > MAX_CHARS or has_label(text) else _spellings(text)
+    spellings = [] if len(text) > MAX_CHARS or has_label(text) or is_ambiguous(text) else _spellings(text)
     orders = chain(spellings, *map(reorderings, spellings))
     alone = next(filter(None, (_after((), tokens, text) for tokens in orders)), None)
     if not spellings or not before or (alone and not _open_letters(alone.problem)):

@@ -56,6 +56,7 @@ def _anagrams(found: re.Match[str]) -> str:
     return f"arrangements of {_letter_counts(found)}"
 
 
+_A_WORD = r"(?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?"
 _ROW = r"[(\[{][^()\[\]{}]+[)\]}]"
 _CELLS = r"[({][-\d./ ]+(?:,[-\d./ ]+)+[)}]"
 _LATEX = [
@@ -83,10 +84,10 @@ _PLAIN = [
     # A numbered list of questions.
     (r"(?:^|(?<=\n))1[.)] .*\n2[.)] .*", lambda found: re.sub(r"(?m)^\d\d?[.)] ", "", found[0])),
     (
-        r"\b(?:letters (?:in|of) |(?<=ations of )|(?<=ments of ))(?:the word [\"']?([a-z]+)|[\"']?((?-i:[A-Z]{2,})))\b[\"']?",
+        rf"\b(?:letters (?:in|of) |(?<=ations of )|(?<=ments of )){_A_WORD}",
         _letter_counts,
     ),
-    (r"\banagrams (?:does|of|has) (?:the word )?[\"']?([a-z]+)()[\"']?(?: have)?", _anagrams),
+    (rf"\banagrams (?:does|of|has) {_A_WORD}(?: have)?", _anagrams),
     (
         r"\b(?:top|first) row:? ([-\d., ]+?),? (?:and )?(?:bottom|second) row:? ([-\d., ]*\d)",
         r"rows (\1) (\2)",
@@ -122,13 +123,15 @@ _PLAIN = [
     (r"\bdoesn'?t\b", "does not"),
     (r" \((\w+ (?:dp|sf|sig figs|decimals|decimal places)|(?:fraction|decimal)(?: please| pls)?)\)", r", \1"),
     (
-        r"\b(?:gets|comes) (?:very |really )?(?:closer?|nearer|near)(?: and closer)? to\b|\bheads to(?:wards?)?\b",
+        r"\b(?:gets|comes) (?:very |really )?(?:closer?|nearer|near)(?: and closer)? to\b"
+        r"|\bheads to(?:wards?)?\b",
         "->",
     ),
     (r"\b(left|right)[- ]hand(?:ed)? limit\b", r"\1 limit"),
     (r"(?<=\d)[- ]element (?=(?:sub)?sets?\b)", " things "),
     (r"#(?=[0-9a-f]+ (?:in|to|as) (?:dec|bin))", "0x"),
     (r"\btwo (?=binomials|(?:simultaneous )?equations)", ""),
+    (r"\btheir\b", "its"),
     (r"\bgimme\b", "give me"),
     (r"\b(work|figure) (this|it|that) out\b(?=:)", r"\1 out \2"),
     (r"(?<=\d) ?quid\b", "£"),
@@ -136,8 +139,8 @@ _PLAIN = [
     (r"(?<=\S) & (?=\S)", " and "),
     (r"(?<=[a-z\d]) ?-> ?(?=(?:dec|bin|hex|oct|base|fraction|percent))", " to "),
     (r"\b(?:normal|regular|plain|ordinary)(?: decimal| base 10)? number\b", "decimal"),
-    (r"\bdec\b(?= to|\W*$)", "decimal"),
-    (r"\bbin\b(?= to|\W*$)", "binary"),
+    (r"\bdec(?= to\b)|(?<=to |in |as )dec\b", "decimal"),
+    (r"\bbin(?= to\b)|(?<=to |in |as )bin\b", "binary"),
     (r"\blog(2|10) (?=\d)", r"log base \1 of "),
     (r"\b(?:gets|grows|becomes) (?:very |really |infinitely )?(?:larger?|big|huge|without bound)", "-> inf"),
     (r"\b(?:different|possible|distinct) orders\b|(?<=many )orders\b", "ways"),

@@ -27,6 +27,8 @@ def read_steps(tokens: list[Token], text: str, earlier: Sequence[Term]) -> list[
     # After "In binary, what is 1 + 1?" there is no telling which base "What is 10 + 11?" is in.
     if any(uses(a, "in_base") and not uses(b, "in_base", "from_base", "it") for a, b in pairwise(steps)):
         return None
+    if any(token.text == "real" for token in tokens):
+        steps = list(map(_over_the_reals, steps))
     every = [*earlier, *steps]
     new = range(len(earlier), len(every))
     return steps if all(_stands(every[:i], every[i], every[i + 1 :], text) for i in new) else None
@@ -63,6 +65,13 @@ def _arranged(steps: list[Term]) -> list[Term] | None:
         if step.op == "bare" and step.args[0].op in _ARITHMETIC and not plain and not uses(step, "it"):
             return None
     return [step._replace(op={"stated": "given", "bare": "ask"}.get(step.op, step.op)) for step in steps]
+
+
+def _over_the_reals(step: Term) -> Term:
+    if step.op != "solve":
+        return step
+    unknowns, *relations = step.args
+    return make("solve", make("unknowns", *unknowns.args, make("real")), *relations)
 
 
 def _stands(before: list[Term], step: Term, after: list[Term], text: str) -> bool:
