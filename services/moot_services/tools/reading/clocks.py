@@ -107,6 +107,8 @@ def _other_clock(sheet: Sheet) -> Call | None:
     asked = sheet.take(r"\b(?:(?:12|24)[- ]?(?:h|hr|hour)s?|military|am/pm)\b")
     clocks = take_clocks(sheet)
     sheet.bare = True
+    if any(found["plain"] and len(found["plain"]) == 4 for found, _ in clocks):
+        return None  # 5:30 may be morning or afternoon.
     return Call("time_add", {"time": clocks[0][1]}) if asked and len(clocks) == 1 else None
 
 

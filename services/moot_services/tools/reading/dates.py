@@ -71,6 +71,8 @@ def _weekday(sheet: Sheet) -> Call | None:
 
 
 def _named_date(sheet: Sheet) -> Call | None:
+    if sheet.has(r"\b(?:orthodox|greek|russian|coptic|julian)\b"):
+        return None
     dates = take_dates(sheet)
     return Call("date_add", {"date": dates[0].iso}) if len(dates) == 1 and dates[0].year else None
 
@@ -134,6 +136,7 @@ def _difference(sheet: Sheet) -> Call | None:
         counted or age or sheet.take(r"\bhow (?:long|far apart|much time)\b|\b(?:difference|time) between\b")
     ):
         return None
+    alone = len(dates) == 1
     if len(dates) == 1 and (age or sheet.has(r"\b(?:since|ago|old)\b")):
         dates.append(today(sheet, len(sheet.text)))
     elif len(dates) == 1 and sheet.has(r"\b(?:until|till|til|left|away|to go|before)\b"):
@@ -145,8 +148,17 @@ def _difference(sheet: Sheet) -> Call | None:
         return None
     if any(date.relative for date in dates) and unit in ("hours", "minutes", "seconds"):
         return None
+    if _runs_backwards(sheet, ends, in_order=alone):
+        return None
     arguments = {"start": ends[0], "end": ends[1], "unit": unit} | ({"whole": True} if whole else {})
     return Call("date_difference", arguments | ({"inclusive": True} if inclusive else {}))
+
+
+def _runs_backwards(sheet: Sheet, ends: list[str], *, in_order: bool) -> bool:
+    """The tool gives a distance, which would hide that a date to wait for has passed."""
+    if side := sheet.has(rf"{CUT} (after|before) {CUT}"):
+        return not in_order and (ends[0] > ends[1]) != (side[1].lower() == "after")
+    return in_order and ends[0] > ends[1]
 
 
 _FALLS = "fall falls fell land lands landed going date day "

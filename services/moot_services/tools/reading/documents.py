@@ -20,6 +20,9 @@ def _validation(sheet: Sheet) -> Call | None:
     schema = sheet.take_quote(r"\bschema\W{1,3}") if len(documents) == 2 else None
     if not documents or not (schema or (sheet.has(r"\bjson\b") and not sheet.has("schema"))):
         return None
+    kind = sheet.has(r"\b(?:object|array|list)\b")
+    if kind and not schema and documents[0].lstrip().startswith("{") != (kind[0].lower() == "object"):
+        return None
     return Call("json_validate", {"document": sheet.take_quote()} | ({"schema": schema} if schema else {}))
 
 

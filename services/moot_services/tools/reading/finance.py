@@ -23,18 +23,30 @@ _OTHER_UNKNOWN = (
     r"\bhow (?:long|many)\b|\bwhat(?:'s| is)?(?: the)?(?: interest)? rate\b|\bpayments? (?:of|is) \W?\d"
 )
 _PRESENT = (
-    r"\bpresent value\b|\bworth (?:today|now)\b"
+    r"\bpresent value\b|\b(?:worth|value) (?:today|now)\b"
     r"|\b(?:how much|what)\b[^.?]*?\b(?:need to|have to|must|should)(?: i| we)? (?:invest|deposit|put|save)\b"
 )
+_GIVEN_THE_END = (
+    rf"\bdiscount|\bago\b|\b(?:grows? to|becomes?|reach|end up with|(?:to|will) have) {CUT}"
+    rf"|\b(?:final|future|end\w*) (?:balance|value|amount) (?:is|was|of) {CUT}+ *[,.]"
+    r"|\bwhat(?: was| is|'s)?(?: the| my)?(?: \w+)? (?:principal|deposit|investment)\W*$"
+)
+_RECURRING = (
+    r"\d(?:k| dollars| euros| pounds)? (?:yearly|annually|weekly|quarterly|daily|(?:a|per|each|every) "
+    r"(?:year|week|quarter|day))\b|\b(?:\w+ly|annual) (?:deposit|contribution|investment|saving)s?\b"
+    r"|\b(?:annual|yearly) interest (?:on|earned)\b|\binterest (?:per|each|a) year on\b"
+)
+"""A deposit that repeats, or one year's share of the interest."""
 _A_YEAR = r"(?: (?:a|per) (?:year|annum)\b| p\.a\.)?"
 
 
 def _rate(sheet: Sheet) -> str | None:
     if sheet.has(
-        r"(?:%|percent)(?: interest)? (?:monthly|(?:a|per|each|every) (?:month|week|day|quarter))|\bapy\b"
+        r"(?:%|percent)(?: interest)? (?:monthly|(?:daily|weekly|quarterly)(?! compound)"
+        r"|(?:a|per|each|every) (?:month|week|day|quarter))|\bapy\b"
     ):
         return None
-    found = sheet.take(rf"({NUMBER}) ?(?:%|per ?cent\b)(?: (?:simple )?(?=interest (?:a|per)))?{_A_YEAR}")
+    found = sheet.take(rf"({NUMBER}) ?(?:%|per ?cent\b){_A_YEAR}")
     return value(found[1]) if found else None
 
 
@@ -85,6 +97,8 @@ def _savings(sheet: Sheet) -> Call | None:
         rf"year)\W*(?:$|to )"
     ):
         return None
+    if sheet.has(_RECURRING):
+        return None
     rate = _rate(sheet)
     deposits = _amounts(sheet, _MONTHLY)
     sheet.text = compiled(r"^value of\b").sub("worth of", sheet.text)
@@ -97,7 +111,8 @@ def _savings(sheet: Sheet) -> Call | None:
         return None
     compounding = ways[0] if ways else "monthly" if deposits else "yearly"
     terms = {"rate": rate, "years": years, "compounding": compounding}
-    if sheet.has(_PRESENT):
+    if sheet.has(_PRESENT) or sheet.has(_GIVEN_THE_END):
+        sheet.guessed = not sheet.has(_PRESENT)
         return None if deposits else Call("present_value", {"amount": amounts[0], **terms})
     if (deposits and compounding != "monthly") or sheet.has(
         r"\b(?:inflation|depreciat|los[est]|declin|payment|tax)"

@@ -27,7 +27,7 @@ _QUALIFYING = (
     r"\b(?:not|no|never|nor|or|except|exclud\w+|without|unless|third|quarter|each|every|per|squared?|cubed?|"
     r"root|sum|more|less|fewer|than|difference|remain\w*|left|revers\w+|backwards?|upper\w*|lower\w*|"
     r"capital\w*|unique|distinct|different|round\w*|nearest|only|percent\w*|odd|even|instead|off|t|"
-    r"warmer|colder|hotter|cooler|element|length|first|second|last)\b"
+    r"warmer|colder|hotter|cooler|element|(?<!\ba )length|first|second|last)\b"
 )
 _ARITHMETIC = (
     r"\b(?:twice|double[ds]?|triple[ds]?|half(?! marathon)|halve[ds]?|plus|minus|add(?:ed|ing)?|subtract\w*|"

@@ -75,7 +75,7 @@ def take_list(sheet: Sheet) -> list[str]:
     if not found:
         return []
     # "1,5 2,5 3,5" has decimal commas, or else two separators.
-    if re.search(r"(?<![\d,])\d+,\d\d?[ ;]+\d+,\d|\d,\d\d?, \d+,\d\d?, \d+,\d", found[0]):
+    if re.search(r"(?<![\d,])\d+,\d\d?(?:[ ;]+| and )\d+,\d|\d,\d\d?, \d+,\d\d?, \d+,\d", found[0]):
         return []
     sheet.cut(*found.span())
     chunks = [chunk.strip(",") for chunk in re.findall(r"-?[\d.][\d.,/-]*", found[0])]

@@ -15,6 +15,8 @@ _AS_NUMBER = r"\b(?:numbers?|numerals?|decimal|integer|digits|arabic|year)\b"
 
 
 def _roman(sheet: Sheet) -> Call | None:
+    if sheet.has(r"\bhow many\b"):
+        return None
     named = sheet.take(_NAMED)
     if named and (number := sheet.take(WHOLE)):
         return Call("to_roman", {"number": whole(number[0])})

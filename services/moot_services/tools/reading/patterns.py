@@ -14,11 +14,12 @@ _READY_MADE = {
 }
 _GUESSED = ("phone", "dates", "digits")
 """One pattern cannot cover all that people mean by these."""
-_LEAD = r"\b(?:regexp?|regular expression|pattern|match(?:es|ing)?(?: of| for)?|apply|does|findall|using|use|with|run)"
+_NAMED = r"regexp?|regular expression|pattern"
+_LEAD = rf"\b(?:{_NAMED}|match(?:es|ing)?(?: of| for)?|apply|does|findall|using|use|with|run)"
 
 
 def _pattern(sheet: Sheet) -> str | None:
-    named = r"\b(?:regexp?|regular expression|pattern|matches (?:of|for)|matching)\W{1,3}r?"
+    named = rf"\b(?:{_NAMED}|matches (?:of|for)|matching)\W{{1,3}}r?"
     if (quoted := sheet.take_quote(named)) is not None:
         return quoted
     unquoted = rf"(?:/(\S+)/g?|([^\s{QUOTE}]*[\\\[+*{{]\S*?))(?:,?(?=\s)|(?P<end>[?.]?)$)"
@@ -43,6 +44,8 @@ def _matches(sheet: Sheet) -> Call | None:
     elif sheet.take(r"\bfirst\b(?! \d)"):
         want = "first"
     pattern, text = _pattern(sheet), sheet.take_quote()
+    if text is None and want == "whether" and (word := sheet.take(r"(?<=\bmatch )\S*\d\S*?(?=\??$)")):
+        text = word[0]
     if pattern is None or text is None:
         return None
     # Without both anchors, "does it match" may mean the whole text or any part.
@@ -54,7 +57,7 @@ def _matches(sheet: Sheet) -> Call | None:
 
 READERS = (
     Reader(
-        r"\b(?:regexp?|regular expression|pattern|match\w*|extract|find|findall|pull|list|grab|get|give|apply|using)\b",
+        rf"\b(?:{_NAMED}|match\w*|extract|find|findall|pull|list|grab|get|give|apply|using)\b",
         _matches,
         "text string sentence message input paragraph passage line below using use from regex regexp regular "
         "expression pattern match matches matched matching extract all every everything anything pull list "

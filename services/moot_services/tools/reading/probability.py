@@ -81,6 +81,8 @@ def _coins(sheet: Sheet) -> Call | None:
 
 
 def _dice(sheet: Sheet) -> Call | None:
+    if sheet.has(r"\b(?:rolling|throwing|getting) an? \d+ (?:twice|\d+ times)\W*$"):
+        return None  # Each time, or at least once?
     rounding = _prepared(sheet)
     for spelled, plain in _DICE_TALK.items():
         sheet.text = compiled(spelled).sub(plain, sheet.text)
@@ -105,7 +107,8 @@ def _dice(sheet: Sheet) -> Call | None:
             "binomial_probability", {"trials": dice, "chance": f"1/{sides}", **_event(face, dice), **rounding}
         )
     total = sheet.take(rf"(?!(?:no|all|both|an?)\b(?! more| fewer| less)){_COUNT}")
-    if not total or (dice > 1 and rolls and not summed and not together):
+    each = not together or sheet.has(r"\b(?:all|both)\b")
+    if not total or (dice > 1 and each and not summed):
         return None
     event = _event(total, 0)
     sheet.guessed = dice > 1 and not summed and event["successes"] <= sides
@@ -149,6 +152,8 @@ def _draw(
     draws = whole(drawn[0]) if drawn else 5 if sheet.has("poker") else _event(event, 0)["successes"]
     size = next((size for kind, size in marked.items() if compiled(kind).fullmatch(event["kind"])), None)
     if not draws or size is None or not population or (not drawn and event["before"] and draws != 5):
+        return None
+    if event["count"].lower() == "all" and size < draws:
         return None
     if replaced and not replaced[1]:
         chance = str(Fraction(size, population))

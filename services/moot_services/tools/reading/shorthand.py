@@ -24,6 +24,8 @@ def _duration(found: re.Match[str]) -> str:
 
 
 def _probability(found: re.Match[str]) -> str:
+    if "!" in found[1]:
+        return found[0]
     event = re.sub(rf" ?({_SIGN}) ?", lambda sign: f" {_SIGNS[sign[1]]} ", found[1])
     return "probability of " + re.sub(r"^[A-Zk] (.*)", r"\1 successes", event)
 

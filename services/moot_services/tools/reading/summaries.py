@@ -19,6 +19,7 @@ _MEASURES = {
     "maximum": "max|maximum",
     "sum": "sum",
 }
+_ANY = "|".join(_MEASURES.values())
 _QUARTILES = {"25": "(?:first|1st|lower) quartile|q1", "75": "(?:third|3rd|upper) quartile|q3"}
 
 
@@ -29,6 +30,10 @@ def _statistics(sheet: Sheet) -> Call | None:
     if sheet.has(r"\b(?:does|do|did)\b.*\bmean\b|\b(?:speed|velocity|rate|moving|between|from \d+ to)\b"):
         return None
     if sheet.has(r"\b(?:in|for|during) (?:19|20)\d\d\b|\b(?:mode|range) of (?:an? |[a-z]+ (?:on|in|for) )"):
+        return None
+    if sheet.has(r"\bmean (?:absolute )?deviation|\b(?:squares|cubes|roots|logs|reciprocals|differences)\b"):
+        return None
+    if sheet.has(rf"\b(?:{_ANY}) (?:value )?(?:of|in) (?:the )?(?:sample )?(?:{_ANY})\b"):
         return None
     numbers, measures = take_list(sheet), sheet.take_named(_MEASURES)
     sheet.take(rf"\b{len(numbers)} (?=[a-z]+)")
@@ -52,9 +57,10 @@ def _statistics(sheet: Sheet) -> Call | None:
 
 READERS = (
     Reader(
-        rf"\b(?:{'|'.join(_MEASURES.values())}|percentile|quartile|q[13])\b",
+        rf"\b(?:{_ANY}|percentile|quartile|q[13])\b",
         _statistics,
-        "numbers number values data set dataset list scores their take figures among from series points prices marks "
-        "grades whole entire treat treating ages readings results times temperatures heights measurements test",
+        "numbers number values data set dataset list scores their take figures among from series points "
+        "prices marks grades whole entire treat treating ages readings results times temperatures heights "
+        "measurements test",
     ),
 )

@@ -37,6 +37,9 @@ def _subject(sheet: Sheet, lead: str) -> str | None:
 
 
 def _hash(sheet: Sheet) -> Call | None:
+    # A hash of a hash, or of the bytes that a text stands for.
+    if sheet.has(rf"{_ALGORITHM}(?: hash)? of (?:the )?(?:{_ALGORITHM}|hex\b|hash\b)"):
+        return None
     names = {
         re.sub(r"(?<!sha3)[- ]", "", found[1].lower()).replace("-", "_")
         for found in sheet.take_all(_ALGORITHM)
@@ -115,6 +118,9 @@ def _counts(sheet: Sheet) -> Call | None:
         rf"\b(?:(?:includ(?:e|ing)|count(?:ing)?|with) {spaces}(?: and punctuation)?(?: too)?"
         rf"|{spaces}(?: and punctuation)? (?:included|count(?:ed)?(?: too)?|and all))\b"
     )
+    if sheet.has(r"\blong (?:words|lines|sentences)\b|\b(?:have|contain|has) (?:letters|vowels|digits)\b"):
+        return None
+    sheet.take(r"\blength(?=.* in (?:bytes|words|lines)\b)")
     named = sheet.has(r"\b(?:string|word|text|sentence|phrase)\b")
     measured = sheet.has(r"\blength\b")
     units = sheet.take_named(_UNITS) or ["characters"] * bool(named and sheet.has(r"\bhow long\b"))

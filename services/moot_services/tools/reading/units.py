@@ -11,6 +11,11 @@ from moot_services.tools.reading.unit_names import NOTES, PARTS, Unit, named
 _WANTED = r"(?:\b(?:how many|number of|in|to|into|as)\b|=|->|→)\s*"
 _WORD = re.compile(r"[^\s,;:?!()=]+")
 _MONEY = r"\b(?:dollars?|euros?|yen|rupees?|pesos?|francs?|pence|usd|eur)\b"
+_STEP = (
+    r"\b(?:temperature change|change (?:of|in)|(?:up|down) by|(?:[cf]|celsius|fahrenheit) (?:up|change))\b"
+)
+"""A step of 10 °C is not the temperature of 10 °C."""
+_DOUBTFUL = ({"calorie", "kilojoule"}, {"nanometer", "kilometer"}, {"nanometer", "mile"})
 _LONGEST = 5
 
 
@@ -98,7 +103,7 @@ def _conversion(sheet: Sheet) -> Call | None:
     sheet.text = compiled(height).sub(r"\1 feet \2 inches", sheet.text)
     rounding = take_decimals(sheet)
     nearest = sheet.take(r"\b(?:round(?:ed)? )?(?:to )?(?:the )?nearest (?:whole )?([a-z]+)")
-    if sheet.has(r"\bhow long\b.*\btakes?\b"):
+    if sheet.has(rf"\bhow long\b.*\btakes?\b|{_STEP}"):
         return None
     sheet.text = compiled(rf"^(\D+ to \D+?)[:,] ({NUMBER})\W*$").sub(r"\2 \1", sheet.text)
     if not (source := _source(sheet)):
@@ -133,6 +138,8 @@ def _conversion(sheet: Sheet) -> Call | None:
         elif other.units[0].kind == target.kind:
             return None
     sheet.notes += dict.fromkeys(NOTES[unit.name] for unit in (origin, target) if unit.name in NOTES)
+    # Beside kilojoules a calorie is likely that of food, and beside kilometres "nm" the nautical mile.
+    sheet.guessed |= {origin.name, target.name} in _DOUBTFUL
     # "I'm in the UK": a US measure would be the wrong one.
     if "US" in " ".join(sheet.notes) and sheet.has(r"\b(?:uk|british|britain|imperial|metric|england)\b"):
         return None
