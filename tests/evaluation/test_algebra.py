@@ -37,6 +37,8 @@ async def judge():
         ("exp(x)*cos(x)", r"Answer: \cos(x) e^{x}"),
         ("sin(2*x)", "Answer: 2 sin(x) cos(x)"),
         ("sqrt(8)", "Answer: 2√2"),
+        ("2*x*log(x) + x", "Answer: x + 2x ln(x)"),
+        ("log(x)", "Answer: ln|x| + C", "Integrate 1/x."),
         ("sqrt(2)", "Answer: √2 ≈ 1.414"),
         ("sqrt(2)", "It is about 1.414."),
         ("2*s*o + x*y*z", "So it is xyz + 2so"),

@@ -47,6 +47,8 @@ ONE, TWO = '{"question": "Who, then?", "answer": "Zoë"}', '{"Question": "How ma
             '\ufeffMy quiz,,\r\n,,\r\n Question , Answer,\r\n"Who, then?", Zoë,\r\n,,\r\nHow many?,12,\r\n',
         ),
         ("a.csv", "sep=;\rExpected Answer;Prompt\rZoë;Who, then?\r12;How many?\r"),
+        ("a.csv", 'id,q,a\n1,"Who, then?",Zoë\n2,How many?,12\nTotal,,12\n'),
+        ("a.csv", 'q,a\n"Who, then?",Zoë\nHow many?,12\nGrand total:,12\n'),
         ("a.csv", 'q,a\n"Who, then?",Zoë\nq,a\nHow many?,12\n'),
         ("a.tsv", "question\tanswer\nWho, then?\tZoë\nHow many?\t12\n"),
     ],

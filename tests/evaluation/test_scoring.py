@@ -27,6 +27,17 @@ OLDER = "Who was born first, Mozart or Haydn?"
 BASE = "In base 12, what is 5a + 11?"
 
 RIGHT = {
+    "ranges": [
+        ("(2 <= x) & (x <= 5)", "Answer: 2 ≤ x ≤ 5"),
+        ("2 <= x <= 5", "Answer: x ∈ [2, 5]"),
+        ("(x < -1) | (3/2 < x)", "Answer: x > 1.5 or x < -1"),
+        ("x > 6", "So the solution is (6, ∞)."),
+    ],
+    "tool results": [
+        ("25", "The prefix of 255.255.255.128 = /25"),
+        ("aGk=", "Answer: aGk=", "Encode hi in base64"),
+        ("1, 22", 'Answer: ["1", "22"]'),
+    ],
     "numbers": [
         ("1200", "Answer: $1,200.00"),
         ("1200", "**Answer:** 1,200 apples."),
@@ -154,6 +165,8 @@ RIGHT = {
 }
 
 WRONG = {
+    "ranges": [("x > 6", "Answer: x < 6"), ("x > 6", "Answer: x ≥ 6"), ("x > 6", "Answer: 6")],
+    "tool results": [("aGk=", "Answer: AGK=", "Encode hi in base64")],
     "numbers": [
         ("1000000", "Answer: 1000001"),
         ("1000000", "Answer: 1000000.4"),

@@ -18,6 +18,7 @@ ANSWER_COLUMNS = (
     *("target", "gold", "ground_truth", "reference", "solution", "output", "a"),
 )
 COMMA_NUMBER = re.compile(r"(?<![\d.])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![\d.])")
+TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.I)
 QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""")
 
 
@@ -52,6 +53,8 @@ class Row:
 def read_rows(path: Path, layout: Layout) -> list[Row]:
     rows = []
     for place, fields, delimiter in read_records(path, lambda names: all(layout.columns(names))):
+        if delimiter and _is_total(fields):
+            continue
         try:
             rows.append(
                 Row(str(fields.get("id") or place).strip(), _expected(fields, layout, delimiter), fields)
@@ -66,6 +69,12 @@ def read_rows(path: Path, layout: Layout) -> list[Row]:
 def sample(rows: Sequence[Row], size: int | None, seed: int) -> list[Row]:
     """Shuffled by a hash of each question, so a larger sample or an edited file reuses earlier work."""
     return sorted(rows, key=lambda row: hashlib.sha256(f"{seed}:{row.question}".encode()).digest())[:size]
+
+
+def _is_total(fields: dict[str, Any]) -> bool:
+    """A spreadsheet's last line: the word, and beside it only figures."""
+    cells = [cell.strip() for cell in fields.values() if re.search(r"[^\W\d]", cell)]
+    return len(cells) == 1 and bool(TOTAL.fullmatch(cells[0]))
 
 
 def _expected(fields: dict[str, Any], layout: Layout, delimiter: str | None) -> Expected:

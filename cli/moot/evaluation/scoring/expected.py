@@ -8,9 +8,10 @@ from moot.evaluation.errors import BadAnswer
 from moot.evaluation.scoring.moments import whole_moment
 from moot.evaluation.scoring.numerals import Numeral, numerals
 from moot.evaluation.scoring.plain import plain
+from moot.evaluation.scoring.ranges import is_inequality, ranges
 from moot.evaluation.scoring.words import TRUTH, tokens
 
-KINDS = ("number", "digits", "expression", "set", "list", "boolean", "datetime", "text")
+KINDS = ("number", "digits", "expression", "set", "list", "range", "boolean", "datetime", "text")
 LONGEST_ANSWER = 10_000
 
 NAME = re.compile(r"([a-zA-Z])(?:_?\d)? ?= ?")
@@ -86,6 +87,7 @@ def _answer(text: str, question: str, kind: str | None) -> Answer:
     readable = {
         "number": quantity(text),
         "boolean": text.lower() in TRUTH,
+        "range": ranges(text),
         "datetime": moment,
         "text": tokens(text),
     }
@@ -105,6 +107,8 @@ def _kind(text: str, question: str) -> str:
         return "boolean"
     if IN_A_BASE.search(question) and re.fullmatch(r"-?(?:[0-9a-f]+|\w*\d\w*)", text, re.I):
         return "digits"
+    if is_inequality(text):
+        return "range"
     if whole_moment(text):
         return "datetime"
     if quantity(text):

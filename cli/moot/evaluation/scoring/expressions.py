@@ -24,7 +24,7 @@ def pick_expression(passage: str, question: str) -> str | None:
     start, joint = 0, ""
     for prose in [*PROSE.finditer(text), None]:
         piece = text[start : prose.start() if prose else None].strip()
-        if re.search(r"[\d*^+/√π(]|-\w", piece) or (re.fullmatch("[a-z]", piece) and joint in ("=", "is")):
+        if re.search(r"[\d*^+/√π(]|[-|]\w", piece) or (re.fullmatch("[a-z]", piece) and joint in ("=", "is")):
             if joint in ("or", ",", ";") and (asserted or others) and not (prose and prose[0] in ("=", "is")):
                 return ""
             (asserted if joint in ("=", "is", ":", "equals") else others).append(piece)

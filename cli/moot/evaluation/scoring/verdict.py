@@ -19,6 +19,7 @@ from moot.evaluation.scoring.numbers import pick_digits, pick_number, pick_numbe
 from moot.evaluation.scoring.numerals import same_number
 from moot.evaluation.scoring.passages import Passages, passages
 from moot.evaluation.scoring.plain import plain
+from moot.evaluation.scoring.ranges import ranges
 from moot.evaluation.scoring.words import TRUTH, phrases_given, pick_text, pick_truth, token_f1, tokens
 
 Equivalent = Callable[[str, str], Awaitable[bool]]
@@ -60,6 +61,9 @@ class _Reading:
                 self._pick(lambda text, asked: pick_expression(with_products(text, answer.text), asked)) or ""
             )
             return Verdict(await self._same_formula(given, answer.text), given)
+        if answer.kind == "range":
+            given = re.sub(r"^.*\b(?:is|are|when|for|so):? ", "", pick_text(self.reply, self.question))
+            return Verdict(ranges(given) == ranges(answer.text), given)
         simple = {"number": self._number, "digits": self._digits, "boolean": self._truth}
         return simple.get(answer.kind, self._moment)(answer.text)
 
