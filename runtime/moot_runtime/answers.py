@@ -153,7 +153,10 @@ def _failed(run: Run, lacking: dict[str, Failure]) -> Ended:
 
 def _cited(evidence: Evidence, section: Section, bibliography: citations.Bibliography) -> Section:
     """What was written from sources may link to nothing, and cite nothing but them."""
-    if not sources(evidence, section.part) or section.origin == "exact":
+    computed = section.origin == "exact" and not any(
+        finding.exact and finding.sources for finding in answered(evidence, section.part)
+    )
+    if computed or not sources(evidence, section.part):
         return section
     return section.model_copy(update={"text": markup.inert(bibliography.cite(section.text))})
 

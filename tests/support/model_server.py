@@ -18,6 +18,7 @@ _ROLES = {
     "Work the question out step by step": "thinking",
     "Say how likely": "rating",
     "You check a claim": "verifier",
+    "You pick the field of a record": "pointer",
     "You correct a statement": "corrector",
     "You rewrite a follow-up": "rewriter",
     "You write web search queries": "searcher",

@@ -134,7 +134,7 @@ class _Line:
             return False
         if self[at - 2] in ("which", "what") and before.endswith("s") and after not in _AUXILIARIES:
             return True
-        # After a noun: "which teams use Redis" and "which teams share servers with", but "the start date for".
+        # After a noun: "which teams use Redis" and "teams share servers with", but "the start date for".
         return _is_sharing(word) or (
             governs and (self[at - 2] != "the" or before.endswith("s") or after != "for")
         )
@@ -156,10 +156,8 @@ class _Line:
         if any(self[each] in DO for each in range(-self.entity, 0)) or word.endswith("ing"):
             return after in _SMALL or before == ENTITY or self[at + 2] == "with"
         agrees = word.endswith("s") and (after in PREPOSITIONS or not english.names_a_doer(word))
-        return (
-            (agrees
-            and (self[at - 2] != OWNS or self[-1] not in BE))
-            or (after in PREPOSITIONS and after != "of")
+        return (agrees and (self[at - 2] != OWNS or self[-1] not in BE)) or (
+            after in PREPOSITIONS and after != "of"
         )
 
 
@@ -199,13 +197,16 @@ def _with_sharing(order: list[Cue], line: _Line) -> Iterator[list[Cue]]:
             rest = [each for each in after[1:] if each.word != "with"]
             yield [*before, replace(after[0], role="of", acts=False, shared=True), back, *rest]
             return
-        if cue.word.startswith("co-") or (cue.role == "verb" and cue.preposition == "with" and not cue.passive):
+        if cue.word.startswith("co-") or (
+            cue.role == "verb" and cue.preposition == "with" and not cue.passive
+        ):
             fellow = cue.role != "verb" and cue.word[3:] in english.FELLOWS.values()
             out = replace(cue, word=cue.word.removeprefix("co-"), acts=not fellow, shared=True)
             things = [each for each in order if each.at == cue.at + 1 and each.role == "noun"]
             kept = [[c for c in side if c not in things and c.word != "with"] for side in (before, after)]
             yield [*kept[0], out, *(replace(c, preposition="") for c in things), back, *kept[1]]
             if not fellow and ("with" not in line.words or not cue.word.startswith("co-")):
+                # A firm's co-founders are its founders, and a person's are other people.
                 yield [*before, replace(out, acts=cue.acts, shared=False), *after]
             return
         if cue.role == "of" and cue.acts and cue.at < 0 and before and before[-1].role == "link":

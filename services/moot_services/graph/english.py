@@ -11,31 +11,30 @@ def _set(words: str) -> frozenset[str]:
 
 
 ASKING = _set("who whom what which where when how")
-RELATIVE = _set("that which who whom where")
 ARTICLES = _set("a an the any all some each every those these other")
 BE = _set("is are was were be been being")
 DO = _set("do does did can")
 HAVE = _set("has have had")
 PREPOSITIONS = _set("of in on at to for by with from under into within about as upon out through inside")
 PRONOUNS = _set("it he she they him her them its his their this that there")
-POSSESSIVES = _set("its his her their")
 FILLERS = _set("also else too again currently now directly exactly actually please together both different")
-CHATTER = _set(
-    """hi hey hello ok okay so and now then please sorry just quick question i we m d am was you me us can could
-    would do does anyone want wanted need like love to know happen remember recall remind tell let help find out
-    look up check see curious wonder wondering any idea about according in from the my our knowledge graph"""
-)
+CHATTER = _set("""
+hi hey hello ok okay so and now then please sorry just quick question i we m d am was you me us can could
+would do does anyone want wanted need like love to know happen remember recall remind tell let help find out
+look up check see curious wonder wondering any idea about according in from the my our knowledge graph
+""")
 """What may come before the question itself."""
-CONDITIONS = _set(
-    """not no never nobody none t except without besides but only or nor first last latest next previous former
-    formerly ex once almost nearly most least more less fewer best worst than before after since until during
-    ago still yet ever originally recently indirectly transitively yesterday tomorrow why if unless should will
-    would might may must"""
-)
+CONDITIONS = _set("""
+not no never nobody none t except without besides but only or nor first last latest next previous former
+formerly ex once almost nearly most least more less fewer best worst than before after since until during
+ago still yet ever originally recently indirectly transitively yesterday tomorrow why if unless should will
+would might may must
+near outside above below beyond around between against across opposite unlike like behind
+""")
 """Each changes the question in a way that a walk cannot follow, unless a relation is named for it."""
 SLIGHT = _set("main primary direct current immediate")
 """Adjectives that narrow nothing, unless a relation is named for them."""
-LIGHT_VERBS = _set("appear come go fall feature include involve belong sit")
+LIGHT_VERBS = _set("appear come go fall feature include involve belong sit associate relate link apply")
 """They say that two things are related, and hardly how."""
 ANYTHING = _set("person people one ones thing things someone anyone everyone everything entity entities")
 GROUPS = _set("team squad group unit department division company organisation organization firm")
@@ -49,11 +48,13 @@ SORTS = (
 FELLOWS = {"colleague": "employer", "coworker": "employer", "teammate": "team", "peer": "manager"}
 """Each is someone who has the same one of these."""
 
-_IRREGULAR = """write wrote written, lead led, make made, build built, run ran, speak spoke spoken, hold held,
-teach taught, sell sold, buy bought, win won, know knew known, send sent, pay paid, give gave given, eat ate eaten,
-take took taken, draw drew drawn, sing sang sung, grow grew grown, drive drove driven, fly flew flown, sit sat,
-oversee oversaw overseen, come came, go went gone, fall fell, begin began begun, keep kept, meet met, birth born,
-feed fed, leave left, choose chose chosen, see saw seen, bind bound, catch caught, bring brought"""
+_IRREGULAR = """
+write wrote written, lead led, make made, build built, run ran, speak spoke spoken, hold held, teach taught,
+sell sold, buy bought, win won, know knew known, send sent, pay paid, give gave given, eat ate eaten, take
+took taken, draw drew drawn, sing sang sung, grow grew grown, drive drove driven, fly flew flown, sit sat,
+oversee oversaw overseen, come came, go went gone, fall fell, begin began begun, keep kept, meet met, birth
+born, feed fed, leave left, choose chose chosen, see saw seen, bind bound, catch caught, bring brought
+"""
 _PRESENT = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
 _OTHER_FORMS = {"children": "child", "death": "die", "has": "have", "had": "have"}
 

@@ -34,9 +34,9 @@ class Moves:
         # A name, a number or a word such as "not" is a condition, which may not be passed over.
         ordinary = cue.word not in reading.wording.names and cue.word.isalpha()
         ordinary &= cue.role == "link" or cue.word not in FUNCTION_WORDS
-        if cue.role == "link" and len(reading.cues) > 1 and reading.cues[1].role in ("noun", "of"):
-            if (cue.word, reading.cues[1].word) != ("from", "where"):
-                found.append(reading.then(0.02, must_step=True))
+        nouns = [each.word for each in reading.cues[1:2] if each.role in ("noun", "of")]
+        if cue.role == "link" and nouns and [cue.word, *nouns] != ["from", "where"]:
+            found.append(reading.then(0.02, must_step=True))
         if reading.place.path and self._repeats_step(reading):
             found.append(reading.then(0.1))
         if cue.role == "noun" and not reading.hints:
@@ -55,10 +55,13 @@ class Moves:
         if cue.role == "link" and reading.guess and opener.role == "of":
             return not reading.guess.slight and reading.guess.reached is reading.place
         name = {root(word) for word in spelt_out(reading.place.path[-1].relation)}
-        return root(cue.word) in name - {root(opener.word)} and cue.role != "of" and cue.word != "have"
+        both = {root(cue.word), root(opener.word)}
+        return len(both) == 2 and both <= name and cue.role != "of"
 
     async def _step(self, reading: Reading, way: Way, cost: float, **changes: object) -> list[Reading]:
-        if len(reading.place.path) == MOST_STEPS:
+        path = reading.place.path
+        # A year that has been reached is not whatever else is called 1984.
+        if len(path) == MOST_STEPS or (path[-1:] == (way,) and reading.place.holds_figures):
             return []
         if not all([await self._bears_on(hint, way) for hint in reading.hints]):
             return []
@@ -75,7 +78,20 @@ class Moves:
             found += taken
             if not (taken or firm or await self._walk.joins_like_things(reading.place, way.back)):
                 found += await self._step(reading, way.back, cost + _TURNED, literal=literal)
+            if not (taken or way.forward) and self._is_containment(way):
+                found += await self._through_parts(reading, way, cost)
         return found
+
+    async def _through_parts(self, reading: Reading, way: Way, cost: float) -> list[Reading]:
+        """Whoever is based in a country's cities is based in the country."""
+        inward = [
+            w for w in await self._walk.ways(reading.place) if not w.forward and self._is_containment(w)
+        ]
+        parts = [each for w in sorted(inward) for each in await self._step(reading, w, _TRUST, literal=False)]
+        return [r for each in parts for r in await self._step(replace(each, cues=reading.cues), way, cost)]
+
+    def _is_containment(self, way: Way) -> bool:
+        return self._vocabulary.relations[way.relation].marked("<")
 
     async def _circumstance(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
         """A "when" needs dates. A "where" is met by the question's own verb, if it has one."""
@@ -148,7 +164,7 @@ class Moves:
             or root(word) in self._vocabulary.roots
         ):
             return []
-        if not self._vocabulary.relations[place.path[-1].relation].marked("<") or not place.path[-1].forward:
+        if not (self._is_containment(place.path[-1]) and place.path[-1].forward):
             return []
         ways = [tie.way for tie in self._vocabulary.ties(cue)]
         further = [each for way in ways for each in await self._step(reading, way, 0)]
@@ -172,27 +188,38 @@ class Moves:
         return []
 
     async def _guesses(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
+        """Each step that an unknown word might name."""
         cue = reading.cues[0]
-        slight = cue.role == "link"
-        known = ties or is_familiar(cue.word) or root(cue.word) in self._vocabulary.roots
-        if not self._guessing or reading.guess or (known and not slight) or cue.word == "have":
+        slight = cue.role == "link" or reading.must_step
+        if not (self._guessing and self._may_guess(reading, ties)):
             return []
-        phrase = (
-            cue.word
-            if (cue.role != "verb" and not slight) or cue.word == cue.preposition
-            else f"{cue.word} {cue.preposition}".strip()
-        )
+        bare = cue.role not in ("verb", "link") or cue.word == cue.preposition
+        phrase = cue.word if bare else f"{cue.word} {cue.preposition}".strip()
         ways = await self._likeness.nearest(phrase, await self._walk.ways(reading.place))
         found = []
         for way in ways[:_MOST_GUESSED]:
-            # "The designer of X, and other buildings by her" means those that she designed.
+            # "Other buildings by the designer of X" are ones that she designed.
             returns = reading.place.path[-1:] == (way.back,)
+            if returns and not slight:
+                continue
             for each in await self._step(reading, way, _GUESS - 0.2 * returns, literal=False):
                 # With a relation between like things, a guess would be at its direction as well.
                 alike = way.back in ways or way in await self._walk.ways(each.place)
                 if each.place.holds_figures or not alike:
                     found.append(replace(each, guess=Guess(phrase, way, each.place, slight)))
         return found
+
+    def _may_guess(self, reading: Reading, ties: list[Tie]) -> bool:
+        cue = reading.cues[0]
+        if reading.guess or cue.word in ("have", "from"):
+            return False
+        if cue.role == "link":
+            return True
+        # In "wrote the sequel to X", the verb names the step, and the noun another thing than X.
+        governed = cue.role != "verb" and cue.at < 0 and [e.role for e in reading.cues[1:2]] == ["verb"]
+        if governed and not (reading.must_step or reading.place.path):
+            return False
+        return not (ties or is_familiar(cue.word) or root(cue.word) in self._vocabulary.roots)
 
     async def _bears_on(self, word: str, way: Way, preposition: str = "") -> bool:
         ties = self._vocabulary.ties(Cue(word, "verb", 0, preposition=preposition))

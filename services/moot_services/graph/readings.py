@@ -17,7 +17,7 @@ class Guess:
     way: Way
     reached: Place
     slight: bool
-    """The word says next to nothing, as "in" does."""
+    """The word that calls for the step says next to nothing, as "in" does."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ class Reading:
     guess: Guess | None = None
     proposed: Mention | None = None
     """The answer that a yes-or-no question puts forward."""
+
+    @property
+    def confirms(self) -> bool:
+        """The answer that was put forward has been reached."""
+        return bool(self.proposed and any(each.id in self.place.entities for each in self.proposed.entities))
 
     def then(self, cost: float, **changes: object) -> "Reading":
         return replace(self, cues=self.cues[1:], cost=self.cost + cost, **changes)  # type: ignore[arg-type]

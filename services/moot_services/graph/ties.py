@@ -48,8 +48,10 @@ class Relation:
         return cls(name, tuple(words), preposition, not preposition and (every[0] in _UNSAID or not verb))
 
     def subject_acts(self, word: str) -> bool:
-        """Whether the subject does what the word says: it does in `manages` and `manager_of`, not `manager`."""
-        names_object = self.is_noun or (word != self.words[0] and not self.preposition)
+        """Whether the subject does what the word says, as in `manages` and `manager_of`, not `manager`."""
+        # In `assigned_reviewer`, both words are about the object.
+        about_object = english.is_participle(self.words[0]) and english.names_a_doer(self.words[-1])
+        names_object = self.is_noun or (not self.preposition and (word != self.words[0] or about_object))
         return (not names_object and self.preposition != "by") != english.names_the_done_to(word)
 
     @property
@@ -81,7 +83,8 @@ class Vocabulary:
         """The cheapest first."""
         own, synonyms = self._own(cue), self._synonyms(cue)
         # A graph that has a `department` does not mean its teams by that word.
-        found = own if own and cue.role in ("noun", "of") else own + synonyms
+        as_named = cue.preposition and any(tie.cost < _OTHER_PREPOSITION for tie in own)
+        found = own if as_named or (own and cue.role in ("noun", "of")) else own + synonyms
         if cue.role == "verb" and cue.preposition == "with" and not (cue.shared or cue.passive):
             # Whom someone works with is not what they work on.
             meant = {sense.line for sense in _senses(cue.word, "with") if sense.preposition}

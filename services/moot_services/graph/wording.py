@@ -19,6 +19,12 @@ _REWORDED = {
     r"\b(what|who|where|when|that) <'s>": r"\1 is",
     r"\b(?:listed|known|credited|named|recorded) as\b|\b(?:the )?names? of\b|\bin total\b|\bare there\b": "",
     r"(?<=^who )(?:in the world|on earth)\b|\b(?:thanks|thank you|for me|do you know|in a few words)$": "",
+    r"\bcredited (?:with|for) (?=\w+ing\b)": "",
+    r"\bapplicable\b": "applied",
+    r"(?<=the )(\w+) behind\b": r"\1 of",
+    r"(<entity> \w+) (?:its|his|her|their)\b": r"\1",
+    r"\b(has|have) <entity> (?:as an? )?(\w+s|(?<=a )\w+)$": r"\1 the \2 <entity>",
+    r"\b(?:(?:the )?(?:general|public|popular) opinion|do people think) (?:of|on|about)\b": "the opinion of",
     r"\bwhoever\b": "the person who",
     r"\bha(?:s|ve) (?:an? |the )?(\w+) in common with\b": r"share \1 with",
     r"\b(\w+) (?:in |on )?an? (\w+) (?:together with|alongside)\b": r"co-\1 \2 with",
@@ -113,7 +119,7 @@ def _form(line: str, *, checked: bool) -> tuple[Form, str]:
         return "whether", line
     if "how many" in line:
         return "count", line.replace("how many", "which", 1)
-    if re.search(r"\bhow (?:to|do|does|did|can)\b", line) or re.match(r"about\b|how (?:is|are|was|were)\b", line):
+    if re.search(r"\bhow (?:to|do|does|did|can|is|are|was|were)\b|^about\b", line):
         raise Unfit("The question asks for an explanation.")
     if listing or english.ASKING & set(line.split()):
         return "list", line

@@ -1,0 +1,60 @@
+"""The branch's two replies: a bid to the planner, and the result of a task."""
+
+from moot_contracts.hints import Bid, Enquiry
+from moot_contracts.messages import Result, Task
+from moot_contracts.values import Confidence
+from moot_runtime.models.seam import last_question, query_of
+from moot_runtime.settings.graph import GraphSettings
+from moot_runtime.step import Step
+from moot_services.graph import reply
+from moot_services.graph.pointing import Menu
+from moot_services.graph.reader import Choice, Reader
+from moot_services.graph.readings import Reading
+from moot_services.graph.wording import Unfit
+
+_SETTLED, _OPEN = 0.95, 0.3
+_BY_CODE, _BY_MODEL, _IN_PART = 0.9, 0.7, 0.5
+"""Ranks of confidence, not measured probabilities."""
+
+
+class Answerer:
+    def __init__(self, reader: Reader, settings: GraphSettings) -> None:
+        self._reader, self._settings = reader, settings
+
+    async def bid(self, enquiry: Enquiry) -> Bid:
+        try:
+            choice = await self._reader.read(enquiry.owner, enquiry.question, enquiry.earlier)
+        except Unfit:
+            return Bid()
+        return Bid(strength=_SETTLED if choice.settled else _OPEN)
+
+    async def handle(self, task: Task, step: Step) -> Result:
+        turns = await step.turns(task.conversation)
+        earlier = [turn for turn in turns[: last_question(turns)] if turn.role != "system"]
+        try:
+            choice = await self._reader.read(task.run.owner, task.question or query_of(turns), earlier)
+        except Unfit as reason:
+            return task.declined(str(reason))
+        reading = choice.readings[0] if choice.settled else await self._point(choice, step)
+        if reading is None:
+            return task.declined("No path in the graph is clearly the one that the question means.")
+        if reading.proposed and reading.place.truncated and not reading.confirms:
+            return task.declined("There are too many facts on that path to check them all.")
+        doubted = [*reading.wording.passed_over, *await choice.evidence.unvouched(reading)]
+        written = reply.write(reading, self._settings.most_answers, doubted)
+        plain = choice.settled and reading.literal and not (doubted or reading.trusted or choice.followed_up)
+        # That a fact is missing does not make it false, so a "no" may be overruled.
+        exact = plain and (reading.confirms or not reading.proposed)
+        value = _IN_PART if doubted else _BY_CODE if choice.settled else _BY_MODEL
+        return task.answered(
+            written.text,
+            exact=exact,
+            confidence=None if exact else Confidence(value=value, basis="reading"),
+            deliberated=True,  # No reasoning can know the user's facts better.
+            sources=written.sources,
+            detail={**written.detail, "read_by": "code" if choice.settled else "model"},
+        )
+
+    async def _point(self, choice: Choice, step: Step) -> Reading | None:
+        menu = Menu(choice.question, choice.readings)
+        return menu.picked(await step.ask(self._settings.model, menu.prompt))

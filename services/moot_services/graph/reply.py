@@ -1,0 +1,99 @@
+"""Writes the answer: the entities, the facts behind each, and how the question was read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from moot_contracts.values import Source
+from moot_runtime.graph.facts import Fact, spelt_out
+from moot_runtime.markup import escaped
+from moot_services.graph.readings import Guess, Reading
+
+_MOST_CITED = 50
+_MOST_STARTS = 5
+_PATH = "Followed in the graph:"
+_CUT = "The list is cut"
+_NAME = re.compile(r"^(?:- |Yes: )?\*\*(.+?)\*\*(?: \[.*)?$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    sources: tuple[Source, ...]
+    detail: dict[str, Any]
+
+
+def write(reading: Reading, most: int, doubted: Sequence[str]) -> Written:
+    """`doubted` holds the words of the question that the walk could not take into account."""
+    proposed = {entity.id for entity in reading.proposed.entities} if reading.proposed else set()
+    holds = reading.confirms
+    place = reading.place.only(proposed) if holds else reading.place
+    ids = {entity.name: id_ for id_, entity in place.entities.items()}
+    paths = {name: place.facts_behind(ids[name]) for name in place.names[:most]}
+    cited = list(dict.fromkeys(fact for path in list(paths.values())[:_MOST_CITED] for fact in path))
+    numbers = {fact: f"[{number}]" for number, fact in enumerate(cited, 1)}
+    items = [
+        f"**{escaped(name)}** {''.join(numbers[fact] for fact in path) if at < _MOST_CITED else ''}".rstrip()
+        for at, (name, path) in enumerate(paths.items())
+    ]
+    listed = "\n".join(f"- {item}" for item in items) if len(items) > 1 else items[0]
+    truncated = not holds and (place.truncated or len(ids) > most)
+    total = f"at least {len(ids):,}" if place.truncated else f"{len(ids):,}"
+    paragraphs = [
+        f"Yes: {listed}" if holds else _opening(reading, total) + listed,
+        f"{_CUT}: it shows {len(paths):,} of {total}." if truncated else "",
+        f"{_PATH} {_route(reading)}.",
+        _taken(reading.guess) if reading.guess and not reading.guess.slight else "",
+        *(f"The graph does not record “{escaped(word)}”, so that was not checked." for word in doubted),
+    ]
+    detail = {
+        "entities": sorted({entity.name for entity in reading.mention.entities}),
+        "relations": [way._asdict() for way in place.path],
+        "answers": list(paths),
+        "paths": [[_stated(fact) for fact in path] for path in paths.values()],
+        "count": len(ids),
+        "truncated": truncated,
+        "unchecked": list(doubted),
+        **({"holds": holds} if proposed else {}),
+    }
+    return Written("\n\n".join(filter(None, paragraphs)), tuple(map(_source, cited)), detail)
+
+
+def names_in(text: str) -> list[str] | None:
+    """The entities of an earlier answer: none if its list was cut, and None if it is not the graph's."""
+    if _PATH not in text:
+        return None
+    found = [] if _CUT in text else _NAME.findall(text)
+    return [re.sub(r"\\(.)|`", r"\1", name) for name in found]
+
+
+def _opening(reading: Reading, total: str) -> str:
+    if reading.proposed:
+        return f"The graph does not say so of {escaped(reading.proposed.name)}. It has:\n\n"
+    return f"The graph has {total}:\n\n" if reading.wording.form == "count" else ""
+
+
+def _route(reading: Reading) -> str:
+    starts = sorted({entity.name for entity in reading.mention.entities})
+    route = ", ".join(map(escaped, starts[:_MOST_STARTS])) + ", and others" * (len(starts) > _MOST_STARTS)
+    for way in reading.place.path:
+        route += f" {'→' if way.forward else '←'} *{escaped(_relation(way.relation))}*"
+    return route + (", leaving out the start" if reading.place.besides_start else "")
+
+
+def _taken(guess: Guess) -> str:
+    return f"“{escaped(guess.word)}” was taken to mean *{escaped(_relation(guess.way.relation))}*."
+
+
+def _relation(name: str) -> str:
+    return " ".join(spelt_out(name)) or name
+
+
+def _stated(fact: Fact) -> dict[str, Any]:
+    return {name: value for name, value in fact._asdict().items() if value not in ("", None)}
+
+
+def _source(fact: Fact) -> Source:
+    title = f"{fact.subject} {_relation(fact.relation)} {fact.object}"
+    return Source(kind="fact", title=title, file=fact.source, page=fact.page, text=fact.passage)
