@@ -1,7 +1,7 @@
 """Two-step questions over documents: `python -m benchmarks.research QUESTIONS CORPUS`.
 
 A question has `question`, `answer` and `supporting_titles`; a page of the corpus has `title` and `text`.
-Prints how often both pages are among the evidence, answer F1 beside the bare model's, and what the critic did.
+Prints how often both pages are among the evidence, answer F1 beside the bare model's, and the critic's harm.
 """
 
 import argparse
@@ -80,9 +80,10 @@ def report(name: str, rows: list[dict], bare: list[dict] | None) -> None:
         print(f"  {key:12} {mean([float(row[key]) for row in rows])}")
     if bare and rows is not bare:
         right = [row for row in rows if row["right draft"]]
+        harmed = sum(not row["kept"] for row in right)
         print(f"  f1 over bare {mean([a['f1'] - b['f1'] for a, b in zip(rows, bare, strict=True)])}")
         print(
-            f"  the critic changed or marked {sum(not row['kept'] for row in right)} of {len(right)} right drafts"
+            f"  the critic spoilt or marked {harmed} of {len(right)} right drafts"
         )
 
 

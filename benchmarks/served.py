@@ -15,14 +15,17 @@ FRESH = {"Cache-Control": "no-store, no-cache"}
 
 
 @contextlib.asynccontextmanager
-async def served(config: dict | None = None, *, scripted: bool = False) -> AsyncIterator[Deployment]:
+async def served(
+    config: dict | None = None, *, scripted: bool = False, services: Sequence[str] = ()
+) -> AsyncIterator[Deployment]:
+    """With `services`, only those run, in this process."""
     with tempfile.TemporaryDirectory() as folder, ModelServer() as stand_in:
         async with contextlib.aclosing(Deployment(Path(folder), stand_in)) as moot:
             moot.config = (moot.config if scripted else {}) | (config or {})
             if not scripted:
                 moot.env |= {k: v for k, v in os.environ.items() if k in ("MOOT_MODEL", "MOOT_API_BASE")}
             moot.http.timeout = 3600
-            await moot.spawn("serve", "--port", "0")
+            await (moot.start(*services) if services else moot.spawn("serve", "--port", "0"))
             yield moot
 
 

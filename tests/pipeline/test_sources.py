@@ -113,7 +113,7 @@ async def test_a_wrong_figure_is_corrected_and_a_false_citation_goes(moot, model
         ("The tower is 530 m tall.", "530"),
         ("The tower opened in June 1998.", "June"),
         ("The tower was built by Harlow Steel.", "Harlow Steel"),
-        ("Two towers make 412 + 412 = 842 m.", "824"),
+        ("Two towers make 412 + 412 = 842 metres.", "824"),
     ],
 )
 async def test_what_code_still_finds_wrong_is_removed(moot, model, false, reason):
@@ -136,6 +136,17 @@ async def test_what_only_the_judge_doubts_is_marked(moot, model):
     [check] = model.of("verifier")
     assert "412" in check.last
     assert "Orm" not in check.last
+
+
+async def test_a_hesitant_yes_proves_nothing(moot, model):
+    model.script |= {"merger": "The tower is very high.", "verifier": Say("Yes", logprob=-0.8)}
+    assert verdicts(await ask(moot)) == [("unchecked", "judge")]
+
+
+async def test_a_judge_that_reasons_first_is_given_room(moot, model):
+    model.script["merger"] = "The tower is very high."
+    model.script["verifier"] = lambda call: Say("" if call.body.get("max_tokens") == 1 else "Yes", "Well")
+    assert verdicts(await ask(moot)) == [("supported", "judge")]
 
 
 async def test_a_judge_that_is_down_leaves_a_claim_unchecked(moot, model):

@@ -61,10 +61,10 @@ def test_a_pages_own_footnotes_are_not_taken_for_citations():
     ("draft", "expected"),
     [
         ("Orm was founded in 1204.", "Orm was founded in 1204 [2]."),
-        ("Orm was founded in 1204. [1] The Aln is 40 km long.", "Orm was founded in 1204 [2]. The Aln is 40 km long [1]."),
+        ("Founded in 1204. [1] The Aln is 40 km long.", "Founded in 1204 [2]. The Aln is 40 km long [1]."),
         ("- 40 km [9]", "- 40 km [1]"),
         ("Monks founded Orm by the 40 km long Aln.", "Monks founded Orm by the 40 km long Aln [1][2]."),
-        ("## Facts\n\nHere they are:\n\nCats sleep a lot.", "## Facts\n\nHere they are:\n\nCats sleep a lot."),
+        ("## Facts\n\nHere they are:\n\nCats sleep.", "## Facts\n\nHere they are:\n\nCats sleep."),
         ("The sources do not say how long the Aln is.", "The sources do not say how long the Aln is."),
     ],
 )  # fmt: skip
@@ -100,7 +100,19 @@ def test_stated_arithmetic_is_recomputed(claim, wrong):
 def test_figures_and_names_are_found_however_they_are_written():
     known = "The United States sent three ships and 1,200.50 tons to Pakistan."
     assert by_code.absent_figures("It sent 3 ships and 1200.5 tons [4], not 7.", known) == [7]
-    assert by_code.absent_name("The US helped a Pakistani port.", known) is None
+    assert by_code.absent_names("The US helped a Pakistani port.", known) == []
+
+
+@pytest.mark.parametrize(
+    ("known", "absent"),
+    [
+        ("Notes by Lovelace appeared in May 1843.", []),
+        ("Notes by Ralph Lovelace appeared in May 1843.", ["Ada Lovelace"]),
+        ("Notes by Ada Lovelace appeared in June 1843.", ["May 1843"]),
+    ],
+)
+def test_a_surname_backs_a_full_name_but_another_name_or_month_does_not(known, absent):
+    assert by_code.absent_names("Ada Lovelace published in May 1843.", known) == absent
 
 
 def test_a_fragment_of_a_denial_is_no_quotation():

@@ -24,6 +24,8 @@ _OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] 
 _LONGEST_CALCULATION = 300
 _SAME_ROOT = 5
 """Letters that a name must share with a word of the source, so that Pakistan backs Pakistani."""
+_UNNAMED = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|Th(?:e|is|ese) [a-z]+)\b")
+_NO_NAME = FUNCTION_WORDS - {"may"}
 _SHORT_ANSWER = 8
 _DENIALS = frozenset({"no", "not", "never", "t", "neither", "nor", "without", "cannot"})
 _COMPARING = re.compile(
@@ -83,22 +85,33 @@ def could_be_derived(figure: Decimal, claim: str, known: str) -> bool:
     )
 
 
-def absent_name(claim: str, known: str) -> str | None:
+def absent_names(claim: str, known: str) -> list[str]:
     """Months count as names. Nothing is said of a claim in another language than its source."""
     bare, has = uncited(claim), terms(known)
-    roots = {word[:_SAME_ROOT] for word in words(known)}
     found = names(bare, opening=len(words(bare)) <= 2)
     plain = terms(bare).difference(*map(terms, found))
     if len(plain) > 2 and not share(plain, has) and not FUNCTION_WORDS & set(words(bare)):
-        return None
+        return []
+    roots = {word[:_SAME_ROOT] for word in words(known)}
     initials = "".join(word[0] for word in words(known) if word not in FUNCTION_WORDS)
-    for name in found:
-        parts = [word for word in words(name) if word not in FUNCTION_WORDS and not word.isdigit()]
-        if name.isupper() and "".join(parts) in initials:
-            continue
-        if any(len(word) > 1 and stem(word) not in has and word[:_SAME_ROOT] not in roots for word in parts):
-            return name
-    return None
+    short_forms = [set(words(name)) for name in names(known)]
+
+    def absent(name: str) -> bool:
+        acronyms = words(" ".join(word for word in name.split() if word.isupper()))
+        parts = [w for w in words(name) if w not in _NO_NAME and len(w) > 1 and not w[0].isdigit()]
+        parts = [word for word in parts if not (word in acronyms and word in initials)]
+        lacking = any(stem(word) not in has and word[:_SAME_ROOT] not in roots for word in parts)
+        # A source may give a surname alone.
+        return lacking and not any(short <= set(words(name)) for short in short_forms)
+
+    return list(filter(absent, found))
+
+
+def names_the_subject(claim: str, passages: Sequence[Source]) -> bool:
+    """A passage from the middle of a text may say "he" or "the film", where the claim must give a name."""
+    said = terms(claim)
+    unnamed = any(_UNNAMED.match(each.text) and not terms(each.title) & said for each in passages)
+    return unnamed and not _UNNAMED.match(claim)
 
 
 def quoted(claim: str, passages: Sequence[Source]) -> bool:

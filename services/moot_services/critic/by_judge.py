@@ -3,29 +3,30 @@
 import re
 
 from moot_contracts.values import Sampling
-from moot_runtime.models.seam import Prompt, assistant, system, user
+from moot_runtime.models.seam import Prompt, Reply, system, user
+from moot_runtime.step import Step
 
-_EXAMPLES = [
-    ("The bridge opened in 1932 and carries a road and a railway.", "Trains cross the bridge.", "Yes"),
-    ("The novel is set in a Chilean port and was written in French.", "The novel is set in France.", "No"),
-    ("The firm has never sold its shares to the public.", "The firm is not publicly traded.", "Yes"),
-    (
-        "She trained as a nurse, and later sang in the choir's first concert.",
-        "She conducted the concert.",
-        "No",
-    ),
-]
-_ASKING = "Passage: {}\nClaim: {}\nDoes the passage say that the claim is true?"
-_OPENING = [
-    system("You check a claim against a passage. Use only the passage, not what you know. Reply Yes or No."),
-    *(t for *pair, reply in _EXAMPLES for t in (user(_ASKING.format(*pair)), assistant(reply))),
-]
+_INSTRUCTIONS = "You check a claim against a passage."
+# Small models have met this wording in training, and do better on it than on examples of our own.
+_ASKING = "Premise: {}\nHypothesis: {}\nDoes the premise entail the hypothesis? Answer Yes or No."
+_SURE = 0.55
+"""The least probability of a Yes that counts, where the back end gives one. Models lean towards Yes."""
 
 
-def prompt(passage: str, claim: str) -> Prompt:
-    return Prompt([*_OPENING, user(_ASKING.format(passage, claim))], Sampling(temperature=0, max_tokens=1))
+async def supports(passage: str, claim: str, model: str, step: Step) -> bool | None:
+    """None if the model cannot tell. One token is enough, except for a model that reasons first."""
+    turns = [system(_INSTRUCTIONS), user(_ASKING.format(passage, claim))]
+    reply = await step.try_ask(model, Prompt(turns, Sampling(temperature=0, max_tokens=1), logprobs=True))
+    if _word(reply) is None:
+        reply = await step.try_ask(model, Prompt(turns, Sampling(temperature=0)))
+    match _word(reply):
+        case "yes" if not (reply and reply.confidence and reply.confidence.value < _SURE):
+            return True
+        case "no":
+            return False
+    return None
 
 
-def verdict(reply: str) -> bool | None:
-    said = re.match(r"\W*(yes|no)\b", reply, re.IGNORECASE)
-    return said[1].lower() == "yes" if said else None
+def _word(reply: Reply | None) -> str | None:
+    said = re.match(r"\W*(?:answer\W+)?(yes|no)\b", reply.text.lower()) if reply else None
+    return said[1] if said else None

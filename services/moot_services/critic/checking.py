@@ -1,6 +1,6 @@
 """Checks one claim against the sources: by code first, then by the judge model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from moot_contracts.values import CheckedClaim, Source
@@ -32,7 +32,7 @@ class Checker:
                 part=self.part, text=claim, verdict=verdict, by=by, evidence=evidence, reason=reason
             )
 
-        if reason := self._fault(claim, evidence):
+        if reason := self._fault(claim, evidence, passages):
             return result("unsupported", "code", reason)
         if by_code.quoted(claim, passages):
             return result("supported", "code")
@@ -44,23 +44,22 @@ class Checker:
             )
         if not passages:
             return result("unsupported", "code", "No source speaks of this.")
-        prompt = by_judge.prompt(cut(evidence, _PASSAGE_TOKENS), cut(uncited(claim), _PASSAGE_TOKENS))
-        reply = await self.step.try_ask(self.model, prompt)
-        match reply and by_judge.verdict(reply.text):
+        premise, stated = cut(evidence, _PASSAGE_TOKENS), cut(uncited(claim), _PASSAGE_TOKENS)
+        match await by_judge.supports(premise, stated, self.model, self.step):
             case True:
                 return result("supported", "judge")
             case False if len(passages) == 1:
                 return result("unsupported", "judge", "The source does not say so.")
             case False:
                 return result("unchecked", "judge", "It is drawn from several sources, and none states it.")
-        return result("unchecked", "judge", "The judge model gave no verdict.")
+        return result("unchecked", "judge", "The judge model could not tell.")
 
-    def _fault(self, claim: str, evidence: str) -> str | None:
+    def _fault(self, claim: str, evidence: str, passages: Sequence[Source]) -> str | None:
         known = f"{evidence}\n{self.question}"
         if reason := by_code.false_citation(claim, self.sources) or by_code.wrong_arithmetic(claim):
             return reason
         for figure in by_code.absent_figures(claim, known):
             if not by_code.could_be_derived(figure, claim, known):
                 return f"The figure {figure:f} is not in the source."
-        name = by_code.absent_name(claim, known)
-        return name and f"The source does not mention {name}."
+        absent = by_code.absent_names(claim, known)[by_code.names_the_subject(claim, passages) :]
+        return f"The source does not mention {absent[0]}." if absent else None

@@ -40,6 +40,7 @@ class Judge:
         self._vector = vector
         self._terms = terms(question)
         self._names = [terms(name) for name in names(question, opening=False)]
+        self._full = [name for name in names(question, opening=False) if len(terms(name)) > 1]
         self._similarities: dict[str, float] = {}
         self._closeness: dict[str, float] = {}
 
@@ -68,7 +69,10 @@ class Judge:
         is_named = _subject(source) in named and similarity >= _UNRELATED
         alike = similarity >= _ALIKE and coverage >= 0.3 and not named
         answers = self._on_subject(has) and (alike or (similarity >= _RELATED and coverage >= 0.65))
-        return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, answers or is_named, answers)
+        speaks_of = not named and similarity >= _RELATED and any(mentions(source.text, n) for n in self._full)
+        return Verdict(
+            similarity + 0.5 * coverage + 0.4 * is_named, answers or is_named or speaks_of, answers
+        )
 
     def _on_subject(self, has: set[str]) -> bool:
         """A page about one company, or one year, says nothing of another, however alike the two are."""
@@ -79,13 +83,12 @@ class Judge:
         """People seldom ask in the words of the text that answers them."""
         personal = is_personal(self._question)
         likeliest = sorted(range(len(sources)), key=lambda i: -self._similarities[whole(sources[i])])
-        eligible = [
-            i
-            for i in likeliest[:_READ_CLOSELY]
-            if (personal or self._on_subject(terms(whole(sources[i]))))
-            and (not named or _subject(sources[i]) in named)
-        ]
-        closeness = {i: await self._closest(sources[i]) for i in eligible if inquires(self._question)}
+        likeliest = likeliest[:_READ_CLOSELY]
+        on_subject = personal or any(self._on_subject(terms(whole(sources[i]))) for i in likeliest)
+        if not (on_subject and inquires(self._question)):
+            return []
+        eligible = [i for i in likeliest if not named or _subject(sources[i]) in named]
+        closeness = {i: await self._closest(sources[i]) for i in eligible}
         best = max(closeness.values(), default=0)
         bar = max(_REWORDED_AND_PERSONAL if personal else _REWORDED, best - _RUNNER_UP)
         return [index for index, value in closeness.items() if value >= bar]
