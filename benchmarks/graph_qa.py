@@ -102,13 +102,10 @@ def report(outcomes: list[Outcome]) -> None:
         )
     answered = [each for each in outcomes if each.answers]
     right = [each for each in answered if each.right]
-    wrong = [each for each in answered if not each.right]
-    print(
-        f"Marked exact: {sum(o.result['exact'] for o in right)} right, {sum(o.result['exact'] for o in wrong)} wrong"
-    )
-    print(
-        f"Answered with no model call: {sum(not o.state['usage']['model_calls'] for o in answered)} of {len(answered)}"
-    )
+    exact = Counter(each.right for each in answered if each.result["exact"])
+    print(f"Marked exact: {exact[True]} right, {exact[False]} wrong")
+    unaided = sum(not each.state["usage"]["model_calls"] for each in answered)
+    print(f"Answered with no model call: {unaided} of {len(answered)}")
     print(
         f"Of {len(right)} right answers, the merger or critic reworded {sum(o.reworded for o in right)} "
         f"and harmed {sum(o.harmed for o in right)}"

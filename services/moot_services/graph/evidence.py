@@ -8,6 +8,7 @@ from moot_services.graph.english import PLACES, SORTS, root, singular
 from moot_services.graph.likeness import Likeness, phrase
 from moot_services.graph.readings import Guess, Reading
 from moot_services.graph.walk import Place, Walk
+from moot_services.graph.wording import Wording
 
 MOST_OPTIONS = 5
 # Cosines of all-MiniLM-L6-v2. Between single words, anything much under _MEANS is little more than noise.
@@ -28,7 +29,7 @@ class Evidence:
             return readings, sound
         if described := _distinct([each for each in found if await self._leads_to_its_noun(each)]):
             return described, len(described) == 1
-        scored = [(await self._meaning(each.guess), each) for each in found if each.guess]
+        scored = [(await self._meaning(each.guess, each.wording), each) for each in found if each.guess]
         scored.sort(key=lambda pair: -pair[0])
         readings = _distinct([each for score, each in scored if score >= _UNRELATED or _is_slight(each)])
         if not readings:
@@ -66,13 +67,13 @@ class Evidence:
         forms = {singular(noun), noun.removesuffix("s")} if profiles else ()
         return any([max(await self._likeness.to_each(form, profiles)) >= _DESCRIBES for form in forms])
 
-    async def _meaning(self, guess: Guess) -> float:
+    async def _meaning(self, guess: Guess, wording: Wording) -> float:
         """Values that are ordinary words say what a relation is about, as "cheap" does for `band`."""
-        # So does being one of its values elsewhere.
-        named = await self._walk.graph.named(self._walk.owner, [key(guess.word)])
-        plain = Place({each.id: each for each in named if each.name.islower()})
-        if plain.entities and await self._walk.ways(plain) == {guess.way.back}:
-            return 1
+        if wording.words[:2] == ("how", guess.word):
+            named = await self._walk.graph.named(self._walk.owner, [key(guess.word)])
+            value = Place({each.id: each for each in named if each.name.islower()})
+            if value.entities and guess.way.back in await self._walk.ways(value):
+                return 1 if len(guess.reached.entities) == 1 else _UNRELATED
         values = [name for name in guess.reached.sample if name.islower()]
         texts = [phrase(guess.way.relation), *(values if len(guess.reached.entities) == 1 else ())]
         return max(await self._likeness.to_each(guess.word, texts))

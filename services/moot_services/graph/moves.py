@@ -11,6 +11,7 @@ from moot_services.graph.likeness import Likeness
 from moot_services.graph.readings import Guess, Reading
 from moot_services.graph.ties import SYNONYM, Tie, Vocabulary, is_familiar
 from moot_services.graph.walk import MOST_STEPS, Place, Walk
+from moot_services.graph.wording import ENTITY
 
 _STEP, _TRUST, _TURNED, _GUESS = 0.03, 0.25, 0.3, 1.0
 _BEARS_ON = 0.4
@@ -200,7 +201,7 @@ class Moves:
         for way in ways[:_MOST_GUESSED]:
             # "Other buildings by the designer of X" are ones that she designed.
             returns = reading.place.path[-1:] == (way.back,)
-            if returns and not slight:
+            if (returns and not slight) or way.back in (tie.way for tie in ties):
                 continue
             for each in await self._step(reading, way, _GUESS - 0.2 * returns, literal=False):
                 # With a relation between like things, a guess would be at its direction as well.
@@ -212,6 +213,10 @@ class Moves:
     def _may_guess(self, reading: Reading, ties: list[Tie]) -> bool:
         cue = reading.cues[0]
         if reading.guess or cue.word in ("have", "from"):
+            return False
+        # "The speed of light" is not about whatever is called Speed.
+        words = reading.wording.words
+        if not reading.mention.marked and words[words.index(ENTITY) - 1] in english.ARTICLES:
             return False
         if cue.role == "link":
             return True

@@ -41,11 +41,11 @@ def write(reading: Reading, most: int, doubted: Sequence[str]) -> Written:
     truncated = not holds and (place.truncated or len(ids) > most)
     total = f"at least {len(ids):,}" if place.truncated else f"{len(ids):,}"
     paragraphs = [
+        *(f"The graph does not record “{escaped(word)}”, so this leaves it aside." for word in doubted),
         f"Yes: {listed}" if holds else _opening(reading, total) + listed,
         f"{_CUT}: it shows {len(paths):,} of {total}." if truncated else "",
         f"{_PATH} {_route(reading)}.",
         _taken(reading.guess) if reading.guess and not reading.guess.slight else "",
-        *(f"The graph does not record “{escaped(word)}”, so that was not checked." for word in doubted),
     ]
     detail = {
         "entities": sorted({entity.name for entity in reading.mention.entities}),
