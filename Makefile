@@ -15,7 +15,7 @@ run: $(READY)
 serve: $(READY)
 	@exec $(BIN)/moot serve
 
-test: lint $(READY) .venv/searx
+test: lint $(READY) .venv/searx .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
@@ -45,3 +45,6 @@ lock: .venv/installed
 
 .venv/searx: | .venv/installed
 	@sh scripts/get-searx.sh $@ >&2
+
+.venv/arcadedb .venv/cypher-linter: | .venv/installed
+	@PYTHON=$(BIN)/python sh scripts/get-graph-test-tools.sh $(@F) $@ >&2
