@@ -37,6 +37,7 @@ async def hosting(
             if any(service.embeds for service in services):
                 with contextlib.suppress(SetupError):  # the planner says so, and routes without it
                     await embedder.embed([""])
+            await asyncio.gather(*(service.warm() for service in services if service.warm))
         await stack.enter_async_context(host.running(services, roll_call=not alone))
         if listener:
             from moot_gateway.app import serving

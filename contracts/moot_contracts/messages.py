@@ -13,8 +13,11 @@ from moot_contracts.values import (
     Critique,
     Evidence,
     Failure,
+    Filing,
     Finding,
     Finish,
+    Lookup,
+    Match,
     Objection,
     Outcome,
     Plan,
@@ -55,6 +58,30 @@ class Asked(Message):
     without: tuple[ServiceName, ...] = Field(default=(), description="Branches to leave out")
     fingerprint: str = Field(default="", description="Tells a repeated request from a reused key")
     trace_id: str | None = None
+    lookup: Lookup | None = Field(default=None, description="Null if the run goes straight to the planner")
+
+
+class Held(Message):
+    """The cache waits for another run of the same question."""
+
+    stage = "held"
+
+    behind: Token
+    until: float = Field(description="When the planner stops waiting for the cache")
+
+
+class Missed(Message):
+    """The cache has no answer, or did not reply in time."""
+
+    stage = "missed"
+
+    conversation: Conversation
+    without: tuple[ServiceName, ...] = ()
+    filing: Filing | None = Field(default=None, description="Null if the answer is not to be kept")
+
+    @classmethod
+    def of(cls, asked: Asked, filing: Filing | None = None) -> "Missed":
+        return cls(run=asked.run, conversation=asked.conversation, without=asked.without, filing=filing)
 
 
 class Planned(Message):
@@ -193,9 +220,25 @@ class Ended(Message):
     missing: tuple[str, ...] = Field(default=(), description="Services that the answer lacks")
     failure: Failure | None = None
     erased: bool = Field(default=False, description="A tombstone: nothing else of the run is kept")
+    match: Match | None = Field(default=None, description="Set if the answer came from the cache")
+
+
+class Rated(Message):
+    """The owner's feedback. It may come after the end, and is no part of the run's state."""
+
+    stage = "rated"
+
+    good: bool
+
+    @property
+    def name(self) -> str:
+        return "good" if self.good else "bad"
 
 
 STAGES: dict[str, type[Message]] = {
     kind.stage: kind
-    for kind in (Asked, Planned, Task, Began, Researched, Result, Joined, Think, Merge, Drafted, Ended)
+    for kind in (
+        *(Asked, Held, Missed, Planned, Task, Began, Researched, Result),
+        *(Joined, Think, Merge, Drafted, Ended, Rated),
+    )
 }

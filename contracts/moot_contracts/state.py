@@ -10,6 +10,7 @@ from moot_contracts.values import (
     Failure,
     Finding,
     Finish,
+    Match,
     Mode,
     Outcome,
     Plan,
@@ -54,6 +55,7 @@ class RunState(RunSummary):
     finish: Finish | None = None
     confidence: float | None = None
     cache_hit: bool = False
+    cache_match: Match | None = None
     critique: Critique | None = None
     sources: tuple[dict[str, JsonValue], ...] = ()
     missing: tuple[str, ...] = ()
@@ -73,6 +75,14 @@ class Snapshot(Value):
     conversation: Conversation | None = Field(
         default=None, description="A long one, by reference; the state then has only the start of its query"
     )
+
+
+class CacheEntry(Value):
+    """The run that answers a question, or is about to."""
+
+    version: Literal[1] = 1
+    run: str
+    deadline: float
 
 
 class IndexPage(Value):

@@ -55,6 +55,31 @@ class Run(Value):
     sampling: Sampling = Sampling()
 
 
+class Lookup(Value):
+    """The terms on which a run goes to the cache."""
+
+    by: float = Field(description="When the planner stops waiting for the cache")
+    max_age: float | None = Field(default=None, description="The oldest answer that will do, in seconds")
+    store: bool = Field(default=True, description="Later runs may be given this one's answer")
+
+
+class Filing(Value):
+    """Where the cache keeps a run."""
+
+    scope: Token = Field(description="A digest of all but the question that decides the answer")
+    key: Token = Field(description="A digest of the scope and the question")
+    sources: int = Field(description="The version of the owner's sources before the run began")
+
+
+class Match(Value):
+    """The earlier run whose answer the cache gave."""
+
+    run: Token
+    question: str = Field(description="As it was asked then; only the start of a long one")
+    answered_at: float
+    similarity: float | None = Field(default=None, description="The cosine; null for the very same text")
+
+
 class Usage(Value):
     model_calls: int = 0
     prompt_tokens: int = 0

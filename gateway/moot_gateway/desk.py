@@ -15,6 +15,7 @@ from moot_contracts.messages import Asked, Ended
 from moot_contracts.state import RunState
 from moot_contracts.values import Mode, Run, Turn
 from moot_gateway.admission import Admission
+from moot_gateway.caching import lookup_for
 from moot_gateway.requests import Question
 from moot_gateway.watching import Watch, Watches
 from moot_runtime import telemetry
@@ -49,6 +50,7 @@ class Caller:
     owner: str
     cleanup: AsyncExitStack
     """Unwound when the response has been sent."""
+    cache_control: str = ""
 
     async def ask(self, question: Question, mode: Mode, key: str | None = None) -> tuple[Run, Watch]:
         """Once this returns, the run is stored and will end. The same `key` gives the same run."""
@@ -135,6 +137,7 @@ class Caller:
                 without=tuple(question.without),
                 fingerprint=fingerprint,
                 trace_id=telemetry.trace_id(),
+                lookup=await lookup_for(run, self.cache_control, host),
             )
         )
         watch.known[entry.message.subject] = entry
@@ -156,7 +159,8 @@ def _digest(text: str) -> str:
 
 async def _caller(request: Request) -> AsyncIterator[Caller]:
     async with AsyncExitStack() as cleanup:
-        yield Caller(request.app.state.desk, request.state.owner, cleanup)
+        cache_control = ",".join(request.headers.getlist("cache-control"))
+        yield Caller(request.app.state.desk, request.state.owner, cleanup, cache_control)
 
 
 Calling = Annotated[Caller, Depends(_caller)]

@@ -103,6 +103,10 @@ class RunRequest(Question, extra="forbid"):
         return super().turns() if self.query is None else [Turn(role="user", content=self.query)]
 
 
+class Feedback(BaseModel, extra="forbid", strict=True):
+    good: bool
+
+
 class StreamOptions(BaseModel):
     include_usage: bool | None = False
 

@@ -11,7 +11,7 @@ from moot_contracts.messages import Ended
 from moot_contracts.state import RunState, RunSummary
 from moot_gateway import sse
 from moot_gateway.desk import RUN_HEADER, Caller, Calling, no_such_run
-from moot_gateway.requests import RunRequest
+from moot_gateway.requests import Feedback, RunRequest
 from moot_gateway.transcript import progress
 from moot_gateway.watching import Watch
 from moot_runtime import flow
@@ -74,6 +74,12 @@ async def erase(run_id: RunId, caller: Calling) -> None:
 async def cancel(run_id: RunId, caller: Calling) -> RunState:
     await caller.desk.host.archive.cancel(await caller.find(run_id))
     return await _state(caller, run_id)
+
+
+@router.post("/{run_id}/feedback")
+async def feedback(run_id: RunId, body: Feedback, caller: Calling) -> Feedback:
+    await caller.desk.host.archive.rate(await caller.find(run_id), good=body.good)
+    return body
 
 
 @router.get("/{run_id}/events")

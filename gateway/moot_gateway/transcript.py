@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from moot_contracts.hints import Chunk
-from moot_contracts.messages import Drafted, Joined, Merge, Message, Planned, Result, Think
+from moot_contracts.messages import Drafted, Ended, Held, Joined, Merge, Message, Planned, Result, Think
+from moot_runtime import markup
 
 
 class Contradiction(Exception):
@@ -78,6 +79,10 @@ class Reasoning:
 def progress(message: Message) -> str | None:
     """What a stored message means, in a few words."""
     match message:
+        case Held():
+            return "Waiting for an answer to the same question"
+        case Ended() if message.match:
+            return f"From the cache, as the answer to: {markup.escaped(message.match.question)}"
         case Planned(plan=plan):
             return f"Asking {', '.join(dict.fromkeys(a.branch for a in plan.assignments if not a.after))}"
         case Result(finding=finding):

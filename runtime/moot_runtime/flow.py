@@ -1,5 +1,7 @@
 """The whole path of a run.
 
+    Asked → cache → Ended                on a hit; Held comes first if it waits for a twin in flight
+    Asked → cache → Missed               which the planner takes for Asked, or writes if the cache is late
     Asked → planner → Planned ⇒ Task… → branch → Result… → aggregator → Joined
     Result → aggregator → Task           for a branch that stood by, when the one before gave no answer
     Joined ⇒ Ended                       when one result is the whole answer, or there is none
@@ -14,9 +16,11 @@ from moot_contracts.messages import (
     Asked,
     Drafted,
     Ended,
+    Held,
     Joined,
     Merge,
     Message,
+    Missed,
     Planned,
     Researched,
     Result,
@@ -26,6 +30,7 @@ from moot_contracts.messages import (
 from moot_contracts.subjects import subject
 from moot_runtime import answers
 
+CACHE = "cache"
 RESEARCH = "research"
 
 
@@ -46,8 +51,10 @@ def outcome(message: Message) -> str | None:
     """The subject that, once stored, shows that the message has been dealt with. So does the run's end."""
     run_id = message.run.id
     match message:
-        case Asked():
+        case Asked(lookup=None) | Missed():
             return subject(run_id, Planned.stage)
+        case Asked() | Held():
+            return subject(run_id, Missed.stage)
         case Task():
             return subject(run_id, Result.stage, message.assignment.id)
         case Planned() | Result():
@@ -65,6 +72,8 @@ def successors(message: Message) -> list[str]:
     """Every subject that a message can lead to. Following these finds a run with no wildcard read."""
     run_id, done = message.run.id, [*filter(None, [outcome(message)])]
     match message:
+        case Asked() if message.lookup:
+            return [*done, subject(run_id, Held.stage)]
         case Planned():
             return [*done, *(task.subject for task in tasks(message))]
         case Task(assignment=assignment) if assignment.branch == RESEARCH:

@@ -36,12 +36,14 @@ class Node(Generic[M]):
     """How many messages one replica works on at once."""
     share: float = 1
     """How much of the time that is left it may use, so that later stages get theirs."""
-    due: Callable[[M], float] | None = None
-    """Makes the node a timer: the message waits in the log until this time."""
+    due: Callable[[M], float | None] | None = None
+    """Makes the node a timer, if it gives a time: the message waits in the log until then."""
     held: int | None = None
     """Bounds how many messages a timer holds at once; the rest wait their turn, in log order."""
     name: str = "*"
     """Narrows the subjects that it consumes."""
+    takes: Callable[[M], bool] | None = None
+    """Any other message is let go at once."""
     to_the_end: bool = False
     """Only the run's end relieves it of a message. Another node's outcome of that message does not."""
 
@@ -63,6 +65,8 @@ class Service:
     embeds: bool = False
     """Likewise for the embedding model."""
     responders: Sequence[Responder[Any, Any]] = ()
+    warm: Callable[[], Awaitable[None]] | None = None
+    """Whatever else a long-running process should do before it takes work."""
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,15 @@ class Roster:
 
     async def offers(self) -> dict[str, Offer]:
         """The branches that have a live replica, by name."""
+        return {each.service: each.offer for each in await self._present() if each.offer}
+
+    async def has(self, service: str) -> bool:
+        return any(each.service == service for each in await self._present())
+
+    async def _present(self) -> list[Presence]:
         if (wait := self._complete_at - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         # Silence is measured against the last voice heard, so that losing the bus empties nothing.
         newest = max((heard for _, heard in self._replicas.values()), default=0)
         self._replicas = {k: v for k, v in self._replicas.items() if newest - v[1] < _PRESUMED_GONE_AFTER}
-        return {key[0]: p.offer for key, (p, _) in sorted(self._replicas.items()) if p.offer}
+        return [presence for _, (presence, _) in sorted(self._replicas.items())]

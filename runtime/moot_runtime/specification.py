@@ -13,16 +13,18 @@ from pydantic import BaseModel
 from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Bid, Chunk, Enquiry, Presence
 from moot_contracts.messages import STAGES
-from moot_contracts.state import SNAPSHOT_STAGE, IndexPage, Snapshot
-from moot_runtime.log.topology import INDEX_SUBJECT
+from moot_contracts.state import SNAPSHOT_STAGE, CacheEntry, IndexPage, Snapshot
+from moot_runtime.log.topology import CACHE_SUBJECT, INDEX_SUBJECT
 
 _PARAMETERS = {
     "run": "The run's ID, which is the correlation ID",
     "round": "0; 1 once the critic has sent the draft back; or the round of research",
-    "name": "`<branch>.<task ID>` for a task, the task ID for a result, otherwise `_`",
+    "name": "`<branch>.<task ID>` for a task, the task ID for a result, `good` or `bad` for "
+    "a rating, otherwise `_`",
     "branch": "The branch's name",
     "reply": "The request's own inbox",
     "owner": "The name that the caller's API key belongs to",
+    "key": "A digest of a question and its scope",
 }
 
 
@@ -38,6 +40,7 @@ CONTRACTS: dict[str, type[BaseModel]] = {
     f"{subjects.CALL}.{{branch}}.bid": Enquiry,
     "_INBOX.{reply}": Bid,
     f"{INDEX_SUBJECT}.{{owner}}": IndexPage,
+    f"{CACHE_SUBJECT}.{{key}}": CacheEntry,
 }
 
 

@@ -1,11 +1,11 @@
-"""Whole runs: reading one's state, and cancelling, erasing or expiring it."""
+"""Whole runs: reading one's state, and rating, cancelling, erasing or expiring it."""
 
 import asyncio
 import contextlib
 import time
 
 from moot_contracts import subjects
-from moot_contracts.messages import Asked, Began, Ended, Task
+from moot_contracts.messages import Asked, Began, Ended, Message, Missed, Rated, Task
 from moot_contracts.state import QUERY_IN_SUMMARY, SNAPSHOT_STAGE, RunState, RunSummary, Snapshot
 from moot_contracts.values import Run, Sampling
 from moot_runtime import flow
@@ -53,6 +53,16 @@ class Archive:
     async def cancel(self, run: Run) -> None:
         await self._log.write(Ended(run=run, status="cancelled"))
 
+    async def rate(self, run: Run, *, good: bool) -> None:
+        """A bad answer leaves the cache, whether this run wrote it or was given it."""
+        await self._log.write(Rated(run=run, good=good))
+        end = await self._records.last(flow.terminal(run.id))
+        if end and self.is_tombstone(end):
+            await self.sweep(run.id, end.sequence)
+        elif not good:
+            for kind in (Missed, Ended):
+                await self._evict(await self._log.get(kind, run.id))
+
     async def erase(self, run: Run) -> None:
         """Cancels the run and deletes all of it but two tombstones, which late writers run into."""
         bare = run.model_copy(update={"sampling": Sampling()})
@@ -73,6 +83,7 @@ class Archive:
         """Removes a finished run. Its end goes last, since that is what brings a retry back here."""
         messages = [entry.message for entry in await self._log.walk(run_id)]
         places = {_snapshot_subject(run_id), subjects.subject(run_id, Asked.stage)}
+        places |= {subjects.subject(run_id, Rated.stage, verdict) for verdict in ("good", "bad")}
         places |= {later for message in messages for later in flow.successors(message)}
         places |= {subjects.subject(run_id, Began.stage, m.name) for m in messages if isinstance(m, Task)}
         found = filter(None, await asyncio.gather(*map(self._records.last, places)))
@@ -102,13 +113,25 @@ class Archive:
             await self._records.put(_snapshot_subject(run_id), snapshot.model_dump_json().encode())
         return snapshot
 
+    async def _evict(self, message: Message | None) -> None:
+        """Removes the cache's entry that a miss made, or that a hit used."""
+        if isinstance(message, Ended) and message.match:
+            message = await self._log.get(Missed, message.match.run)
+        if isinstance(message, Missed) and message.filing:
+            await self._log.cache.remove(message.filing.key, message.run.id)
+
     async def _bury(self, subject: str, tombstone: Ended | Snapshot) -> None:
         data = tombstone.model_dump_json().encode()
         while not ((last := await self._records.last(subject)) and self.is_tombstone(last)):
             await self._records.put(subject, data, {_TOMBSTONE: "1"}, after=last.sequence if last else 0)
 
     async def _delete(self, record: Record, *, overwrite: bool) -> None:
-        if subjects.locate(record.subject)[1] == Asked.stage:
+        stage = subjects.locate(record.subject)[1]
+        # A hit that merely expires says nothing against the answer that it was given.
+        if stage == Missed.stage or (stage == Ended.stage and overwrite):
+            with contextlib.suppress(Unreadable):
+                await self._evict((await self._log.open(record)).message)
+        if stage == Asked.stage:
             asked = (await self._log.open(record)).message
             if isinstance(asked, Asked) and asked.conversation.stored:
                 await self._records.bodies.delete(asked.conversation.stored, overwrite=overwrite)

@@ -11,6 +11,7 @@ from moot_contracts.messages import (
     Joined,
     Merge,
     Message,
+    Missed,
     Planned,
     Researched,
     Result,
@@ -28,7 +29,14 @@ _BRANCH_FIELDS = {
     "tools": "mcp_result",
     "graph": "graph_result",
 }
-_HANDLED_BY = {Asked: "planner", Result: "aggregator", Think: "thinking", Merge: "merger", Drafted: "critic"}
+_HANDLED_BY = {
+    Asked: "planner",
+    Missed: "planner",
+    Result: "aggregator",
+    Think: "thinking",
+    Merge: "merger",
+    Drafted: "critic",
+}
 
 
 def until_the_end(messages: Sequence[Message]) -> list[Message]:
@@ -80,6 +88,8 @@ def _ending(ended: Ended) -> dict[str, Any]:
         "final_answer": ended.answer,
         "finish": ended.finish if ended.answer is not None else None,
         "confidence": ended.confidence,
+        "cache_hit": ended.match is not None,
+        "cache_match": ended.match,
         "critique": ended.critique,
         "sources": tuple(source.model_dump(mode="json") for source in ended.sources),
         "missing": ended.missing,
@@ -100,6 +110,8 @@ def _by_branch(findings: Sequence[Finding]) -> dict[str, Any]:
 def _current_agent(messages: Sequence[Message]) -> str | None:
     stored = {message.subject for message in messages}
     waiting = [message for message in messages if flow.outcome(message) not in stored]
+    if any(isinstance(message, Asked) and message.lookup for message in waiting):
+        return flow.CACHE
     joined = any(isinstance(message, Joined) for message in messages)
     if not joined and (tasks := [message for message in waiting if isinstance(message, Task)]):
         return tasks[0].assignment.branch

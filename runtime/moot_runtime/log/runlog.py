@@ -17,6 +17,7 @@ from moot_contracts.messages import STAGES, Asked, Message
 from moot_contracts.values import Conversation, Turn
 from moot_runtime import flow, telemetry
 from moot_runtime.errors import Unreadable, describe
+from moot_runtime.log.entries import Entries
 from moot_runtime.log.records import Records
 from moot_runtime.log.stream import Record
 
@@ -36,6 +37,7 @@ class Entry:
 class RunLog:
     def __init__(self, connection: Client) -> None:
         self.records = Records(connection)
+        self.cache = Entries(connection)
         self._connection = connection
 
     async def write(self, message: Message) -> Entry:

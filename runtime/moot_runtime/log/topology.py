@@ -4,12 +4,15 @@ from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 
 from moot_contracts import sources, subjects
+from moot_runtime.settings.cache import CacheSettings
 from moot_runtime.settings.schema import Store
 from moot_runtime.settings.table import LONGEST_DEADLINE
 
 RUNS = "MOOT_RUNS_V1"
 INDEX = "MOOT_INDEX_V1"
 INDEX_SUBJECT = "moot.index.v1"
+CACHE = "MOOT_CACHE_V1"
+CACHE_SUBJECT = "moot.cache.v1"
 BODIES = "MOOT_BODIES_V1"
 BODIES_STREAM = f"OBJ_{BODIES}"
 SOURCES = "MOOT_SOURCES_V1"
@@ -25,20 +28,40 @@ async def declare(js: JetStreamContext, store: Store, *, update: bool) -> None:
     are removed by the retention timer, and the gateway stops accepting when the store is full.
     """
     for config in _streams(store):
-        try:
-            stored = (await js.stream_info(config.name or "")).config
-        except NotFoundError:
-            await js.add_stream(config)
-            continue
-        if update and (stored.max_age or 0, stored.num_replicas) != (
-            config.max_age or 0,
-            config.num_replicas,
-        ):
-            await js.update_stream(stored.evolve(max_age=config.max_age, num_replicas=config.num_replicas))
+        await _ensure(js, config, update=update)
+
+
+async def declare_cache(js: JetStreamContext, store: Store, cache: CacheSettings) -> None:
+    """The cache service's own. When it is full, the oldest entry goes."""
+    config = _base(store).evolve(
+        name=CACHE,
+        subjects=[f"{CACHE_SUBJECT}.*"],
+        max_msgs_per_subject=1,
+        max_msgs=cache.max_entries,
+        max_age=round(cache.keep + LONGEST_DEADLINE),
+    )
+    await _ensure(js, config, update=True)
+
+
+async def _ensure(js: JetStreamContext, config: api.StreamConfig, *, update: bool) -> None:
+    try:
+        stored = (await js.stream_info(config.name or "")).config
+    except NotFoundError:
+        await js.add_stream(config)
+        return
+    wanted = stored.evolve(
+        max_age=config.max_age or 0, max_msgs=config.max_msgs or -1, num_replicas=config.num_replicas
+    )
+    if update and wanted != stored.evolve(max_age=stored.max_age or 0):
+        await js.update_stream(wanted)
+
+
+def _base(store: Store) -> api.StreamConfig:
+    return api.StreamConfig(storage=api.StorageType.FILE, num_replicas=store.replicas, duplicate_window=1)
 
 
 def _streams(store: Store) -> list[api.StreamConfig]:
-    base = api.StreamConfig(storage=api.StorageType.FILE, num_replicas=store.replicas, duplicate_window=1)
+    base = _base(store)
     # Index pages, and bodies orphaned by a crash, age out once no run can need them.
     outliving = base.evolve(max_age=round(store.retention + 2 * LONGEST_DEADLINE))
     everything = f"{subjects.LOG}.>"

@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, model_validator
 
 from moot_contracts.hints import Offer
 from moot_contracts.values import Token
+from moot_runtime.settings.cache import CacheSettings
 from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.settings.math import MathSettings
 from moot_runtime.settings.research import ResearchSettings
@@ -122,6 +123,7 @@ class Settings(Table):
     models: dict[str, ModelSettings] = Field(default={"default": ModelSettings()})
     roles: Roles = Roles()
     experts: dict[Name, ExpertSettings] = Field(default={})
+    cache: CacheSettings = CacheSettings()
     math: MathSettings = MathSettings()
     tools: ToolsSettings = ToolsSettings()
     research: ResearchSettings = ResearchSettings()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,11 +61,14 @@ class Job:
         # So the count only bounds retries: it never shows that work has not been done.
         self._attempt = meta.num_delivered
         self._delivery = meta.sequence.consumer
-        self._run_id, _ = subjects.locate(delivery.subject)
+        self._run_id, self._stage = subjects.locate(delivery.subject)
+        self._due: float | None = None
 
     async def run(self) -> float | None:
         """Returns the seconds until the message should come again, or None when it is dealt with."""
-        with self._shop.endings.guard(self._run_id) as guard:
+        # Work that follows from a run's end is not stopped by the news of that end.
+        follows_the_end = self._stage == Ended.stage
+        with nullcontext(Guard()) if follows_the_end else self._shop.endings.guard(self._run_id) as guard:
             try:
                 delay = await self._deliver((await self._log.open(self._record)).message, guard)
             except Unreadable as error:
@@ -77,7 +81,10 @@ class Job:
             return delay
 
     async def _deliver(self, message: Message, guard: Guard) -> float | None:
-        wait = self._node.due(message) - time.time() if self._node.due else 0
+        if self._node.takes and not self._node.takes(message):
+            return None
+        self._due = self._node.due(message) if self._node.due else None
+        wait = 0 if self._due is None else self._due - time.time()
         fresh_timer = wait > 0 and self._attempt == 1
         if not fresh_timer and not isinstance(message, Ended) and await self._over():
             guard.end()
@@ -85,6 +92,9 @@ class Job:
         if wait > 0:
             # Back at doubling intervals, so that the timer of a run that has ended is soon let go.
             return min(wait, max(1, time.time() - message.run.accepted_at))
+        stored = await self._stored_outcome(message)
+        if stored and self._due is not None and not flow.follow_ups(stored):
+            return None  # a timer that was not needed
         attributes = telemetry.messaging("process", self._record.subject)
         attributes |= {
             "messaging.consumer.group.name": self._service,
@@ -98,7 +108,7 @@ class Job:
             service=self._service,
             parent=self._record.headers,
         ):
-            if output := await self._stored_outcome(message) or await self._work(message, guard):
+            if output := stored or await self._work(message, guard):
                 await asyncio.gather(*map(self._log.write, flow.follow_ups(output)))
         return None
 
@@ -138,7 +148,7 @@ class Job:
         return await step.store(output, outcome)
 
     async def _call(self, message: Message, step: Step, guard: Guard) -> Message | None:
-        if not self._node.due and self._attempt > self._shop.delivery.attempts + _CRASHES_FORGIVEN:
+        if self._due is None and self._attempt > self._shop.delivery.attempts + _CRASHES_FORGIVEN:
             raise MootError(f"{self._attempt - 1} workers took this step and none finished it")
         try:
             async with guard.limit(step.until - time.time() + _WIND_DOWN):
@@ -152,7 +162,7 @@ class Job:
             raise MootError.unexpected(error) from error
 
     def _until(self, message: Message, now: float) -> float:
-        if self._node.due:
+        if self._due is not None:
             return now + _TIMER_SECONDS
         if isinstance(message, Task):
             return message.closes_at

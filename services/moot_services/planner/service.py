@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import get_args
+from typing import Any, get_args
 
 from moot_contracts.hints import Offer
-from moot_contracts.messages import Asked, Planned
+from moot_contracts.messages import Asked, Held, Missed, Planned
 from moot_contracts.values import Assignment, Plan, Turn
 from moot_runtime.flow import RESEARCH
 from moot_runtime.models.seam import last_question, query_of
@@ -48,7 +48,13 @@ class Planner:
         self._claimants = resources.claimants()
         self._router = Router(resources.embedder)
 
-    async def plan(self, asked: Asked, step: Step) -> Planned:
+    async def receive(self, asked: Asked, step: Step) -> Planned | Missed | None:
+        """A run that went to the cache comes here only when the cache is late."""
+        if not asked.lookup:
+            return await self.plan(asked, step)
+        return None if await step.log.get(Held, asked.run.id) else await _give_up_on_cache(asked, step)
+
+    async def plan(self, asked: Asked | Missed, step: Step) -> Planned:
         offers = await self._offers(asked.without)
         if asked.run.mode == "direct":
             plan = _plan([_Part("", branches=[generalist(offers)])], "direct", live=True)
@@ -160,6 +166,19 @@ def _plan(parts: Sequence[_Part], route: str, *, live: bool = False) -> Plan:
     )
 
 
+async def _give_up_on_cache(message: Asked | Held, step: Step) -> Missed | None:
+    step.notes.append("the cache did not reply in time")
+    asked = await step.log.get(Asked, message.run.id)
+    return Missed.of(asked) if asked else None
+
+
 def build(name: str, resources: Resources) -> Service:
-    node = Node(Asked, Planner(resources).plan, share=_SHARE_FOR_PLANNING)
-    return Service(name, [node], models=[resources.settings.roles.judge], embeds=True)
+    planner = Planner(resources)
+    nodes: list[Node[Any]] = [
+        Node(Missed, planner.plan, share=_SHARE_FOR_PLANNING),
+        Node(
+            Asked, planner.receive, share=_SHARE_FOR_PLANNING, due=lambda a: a.lookup.by if a.lookup else None
+        ),
+        Node(Held, _give_up_on_cache, due=lambda held: held.until),
+    ]
+    return Service(name, nodes, models=[resources.settings.roles.judge], embeds=True)
