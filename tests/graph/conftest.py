@@ -6,6 +6,7 @@ from pydantic import SecretStr
 from moot_runtime.graph.opening import open_store
 from moot_runtime.settings import Settings
 from moot_runtime.settings.graph import GraphSettings
+from tests.sources.conftest import embedder, one_embedder  # noqa: F401
 from tests.support.bolt import bolt_server
 
 

@@ -125,7 +125,8 @@ async def test_processes_share_a_new_file_and_one_that_is_killed_loses_nothing(t
 
         store = SqliteStore(pathlib.Path(sys.argv[1]))
         asyncio.run(store.replace("me", sys.argv[2], [Fact("a", "near", "b")]))
-        asyncio.run(store.replace("me", sys.argv[2], [Fact("c", "near", "d"), Fact("e", "near", "f", Fatal())]))
+        later = [Fact("c", "near", "d"), Fact("e", "near", "f", Fatal())]
+        asyncio.run(store.replace("me", sys.argv[2], later))
     """
     path = tmp_path / "graph.sqlite"
     writers = [subprocess.Popen([sys.executable, "-c", script, path, name]) for name in "xy"]

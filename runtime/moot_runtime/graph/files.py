@@ -28,7 +28,7 @@ _TITLES = (
     "page",
 )
 """What each field of a Fact may be called, the likeliest first."""
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 def read_facts(data: bytes, name: str) -> list[Fact]:

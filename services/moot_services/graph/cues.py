@@ -85,9 +85,7 @@ class _Line:
                 groups += [[cue] for cue in self._link(at)]
             elif self._is_verb_on_right(at):
                 groups.append([self._verb(at, acts=self[at + 1] != "by")])
-            elif (
-                before in ARTICLES | BE and self[at + 1] in PREPOSITIONS and self[at - 2] not in PREPOSITIONS
-            ):
+            elif self._is_predicate_noun(at):
                 groups.append([Cue(word, "of", at, acts=True, preposition=self[at + 1])])
             else:
                 cue = Cue(word, "of" if before == OWNS else "noun", at, asked=self._is_asked(at))
@@ -95,6 +93,13 @@ class _Line:
                     groups.append([])
                 groups[-1].append(cue)
         return groups[0], groups[1:]
+
+    def _is_predicate_noun(self, at: int) -> bool:
+        """As in "X is a member of" and "what is X part of"."""
+        before, after = self[at - 1], self[at + 1]
+        if after == "of" and not self[at + 2]:
+            return True
+        return before in ARTICLES | BE and after in PREPOSITIONS and self[at - 2] not in PREPOSITIONS
 
     def _verb(self, at: int, *, acts: bool) -> Cue:
         word, after = self[at], self[at + 1]

@@ -12,7 +12,7 @@ from moot_services.graph.linking import Mention, mentions
 
 _PRONOUN = re.compile(
     r"\b(?:(?P<owner>its|his|their|her(?= (?!to\b|by\b|in\b)\w))|it|he|she|him|her|they|them|there"
-    r"|(?:that|this) (?:one|person)|those|these)\b",
+    r"|(?:that|this) (?:one|person|place)|those|these)\b",
     re.IGNORECASE,
 )
 _PLURAL = ("they", "them", "their", "those", "these")

@@ -25,6 +25,8 @@ _REWORDED = {
     r"(<entity> \w+) (?:its|his|her|their)\b": r"\1",
     r"\b(has|have) <entity> (?:as an? )?(\w+s|(?<=a )\w+)$": r"\1 the \2 <entity>",
     r"\b(?:(?:the )?(?:general|public|popular) opinion|do people think) (?:of|on|about)\b": "the opinion of",
+    r"(?<=\w )what (?=<entity> \w)": "the things that ",
+    r"^who (?:is|are) (?:the|our) <entity>$": "whose role is <entity>",
     r"\bwhoever\b": "the person who",
     r"\bha(?:s|ve) (?:an? |the )?(\w+) in common with\b": r"share \1 with",
     r"\b(\w+) (?:in |on )?an? (\w+) (?:together with|alongside)\b": r"co-\1 \2 with",
