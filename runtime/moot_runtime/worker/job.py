@@ -12,9 +12,9 @@ from nats.aio.msg import Msg
 from opentelemetry.trace import SpanKind
 
 from moot_contracts import subjects
-from moot_contracts.messages import Asked, Ended, Message, Result, Task
+from moot_contracts.messages import Asked, Ended, Message, Missed, Result, Task
 from moot_contracts.values import Failure
-from moot_runtime import answers, flow, telemetry
+from moot_runtime import answers, flow, logs, metrics, telemetry
 from moot_runtime.errors import MootError, OutOfTime, Unreadable
 from moot_runtime.log.archive import Archive
 from moot_runtime.log.runlog import RunLog
@@ -66,6 +66,7 @@ class Job:
 
     async def run(self) -> float | None:
         """Returns the seconds until the message should come again, or None when it is dealt with."""
+        logs.run_id.set(self._run_id)
         # Work that follows from a run's end is not stopped by the news of that end.
         follows_the_end = self._stage == Ended.stage
         with nullcontext(Guard()) if follows_the_end else self._shop.endings.guard(self._run_id) as guard:
@@ -132,19 +133,25 @@ class Job:
             will_retry=self._attempt < self._shop.delivery.attempts,
         )
         try:
-            output = await self._call(message, step, guard)
+            with metrics.STEP_SECONDS.labels(self._service).time():
+                output = await self._call(message, step, guard)
             outcome = output.finding.status if isinstance(output, Result) else "ok"
         except MootError as error:
             if guard.ended:
                 return None
             telemetry.fail(error.code)
+            metrics.ERRORS.labels(self._service, error.code).inc()
             if (error.transient and step.will_retry) or isinstance(message, Ended):
                 raise _Retry from error
             # Not the message: a back end's error may quote the question, and a log cannot be erased.
             logger.warning("%s gave up on run %s: %s", self._service, self._run_id, error.code)
             output, outcome = await self._give_up(message, error.failure), "failed"
+        else:
+            if isinstance(output, Result) and output.finding.status == "failed" and output.finding.failure:
+                metrics.ERRORS.labels(self._service, output.finding.failure.code).inc()
         if output is None:
             return None
+        logger.info("%s wrote %s: %s", self._service, output.stage, outcome)
         return await step.store(output, outcome)
 
     async def _call(self, message: Message, step: Step, guard: Guard) -> Message | None:
@@ -171,6 +178,8 @@ class Job:
     async def _give_up(self, message: Message, failure: Failure) -> Message:
         if isinstance(message, Task):
             return message.failed(failure)
+        if isinstance(message, Asked) and self._service == flow.CACHE:
+            return Missed.of(message)
         stored = [entry.message for entry in await self._log.walk(self._run_id)]
         return answers.salvage(message.run, stored, failure)
 

@@ -40,10 +40,13 @@ class Worker:
         )
         self._puller = Puller(connection, config, node.slots, self._settle)
 
+    async def declare(self) -> None:
+        await self._puller.declare()
+
     @contextlib.asynccontextmanager
     async def running(self, stopping: asyncio.Event, grace: Callable[[], float]) -> AsyncIterator[None]:
         """Takes no more work once `stopping` is set. On exit, work in hand gets `grace()` seconds."""
-        await self._puller.declare()
+        await self.declare()
         pulling, beating = asyncio.create_task(self._puller.pull()), asyncio.create_task(self._beat())
         stopper = asyncio.create_task(stopping.wait())
         stopper.add_done_callback(lambda _: pulling.cancel())

@@ -30,7 +30,8 @@ def reframed(words: list[str]) -> list[str]:
     """With each way of asking replaced by a name for what it asks."""
     text = f" {' '.join(words)} "
     for pattern, replacement in _frames():
-        text = f" {' '.join(pattern.sub(replacement, text).split())} "
+        if pattern.search(text):
+            text = f" {' '.join(pattern.sub(replacement, text).split())} "
     return text.split()
 
 

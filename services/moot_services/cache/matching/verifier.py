@@ -29,6 +29,11 @@ _ENGLISH = re.compile(
 """Other languages have small words that look like English ones, and forms that the tables do not know."""
 
 
+def prepare() -> None:
+    """Reads the tables, which the first comparison would otherwise pay for."""
+    read("Is it ready?")
+
+
 def may_be_reworded(question: str) -> bool:
     """Otherwise only the very same text will do: it is long, or code, or a task about its own words."""
     short = len(question) <= _LONGEST and len(question.encode()) <= _LONGEST
