@@ -32,6 +32,9 @@ async def hosting(
         host = await stack.enter_async_context(Host.connect(settings, nats_url, owns_topology=bool(listener)))
         embedder = Embedder()
         services = catalogue.build(host, names, embedder)
+        if listener and settings.experts_on_demand:
+            experts = [f"expert.{name}" for name in settings.enabled_experts]
+            await host.expect(catalogue.build(host, experts, embedder))
         if warm:
             await host.models.warm(model for service in services for model in service.models)
             if any(service.embeds for service in services):
@@ -55,7 +58,3 @@ async def until_signalled(host: Host) -> None:
     if await received.get() == signal.SIGINT:
         host.grace = 0
     loop.add_signal_handler(signal.SIGINT, os._exit, 130)
-
-
-def log_to_stderr() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)

@@ -10,6 +10,7 @@ from typing import NoReturn
 _COMMANDS = {
     "serve": "run the gateway and every service in one process",
     "service": "run one service alone",
+    "model": "serve one language model with llama.cpp, for services on other machines",
     "ask": "ask one question",
     "chat": "hold a conversation",
     "runs": "list recent runs, or show, cancel or erase one",

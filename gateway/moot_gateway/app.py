@@ -4,9 +4,8 @@ import asyncio
 import contextlib
 import math
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 
-import uvicorn
 from fastapi import FastAPI
 from fastapi.telemetry import TelemetryConfig
 
@@ -15,6 +14,7 @@ from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
 from moot_runtime.errors import Refused, SetupError
 from moot_runtime.host import Host
+from moot_runtime.listening import Server, listen
 from moot_runtime.settings import Settings
 
 
@@ -31,6 +31,8 @@ def create(desk: Desk) -> FastAPI:
 
     @app.get("/healthz")
     async def alive() -> dict[str, str]:
+        if desk.host.connection.is_closed:
+            raise Refused(503, "store_unavailable", "The gateway has lost NATS for good. Restart it.")
         return {"status": "ok"}
 
     @app.get("/readyz")
@@ -46,11 +48,7 @@ def bind(settings: Settings, address: str, port: int) -> socket.socket:
     """Done before anything slow, so that a port in use is reported at once."""
     if not (settings.api_keys or is_loopback(address)):
         raise SetupError(f"To listen on {address}, beyond loopback, set MOOT_API_KEYS=owner:secret.")
-    try:
-        family = socket.AF_INET6 if ":" in address else socket.AF_INET
-        return socket.create_server((address, port), family=family, backlog=2048)
-    except (OSError, OverflowError) as error:
-        raise SetupError(f"Cannot listen on {address} port {port}: {error}") from None
+    return listen(address, port)
 
 
 def url_of(listener: socket.socket) -> str:
@@ -59,20 +57,12 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
 
-class _Server(uvicorn.Server):
-    @contextlib.contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield  # The process decides when to stop, since the workers must stop with it.
-
-
 @contextlib.asynccontextmanager
 async def serving(host: Host, listener: socket.socket) -> AsyncIterator[None]:
     """On exit, open requests get the host's grace period; their runs go on either way."""
     desk = Desk(host)
     await desk.listen()
-    server = _Server(
-        uvicorn.Config(create(desk), log_config=None, access_log=False, lifespan="off", ws="none")
-    )
+    server = Server(create(desk))
     task = asyncio.create_task(server.serve([listener]))
     try:
         yield

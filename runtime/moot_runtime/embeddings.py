@@ -18,6 +18,12 @@ _CHARACTERS_READ = 16 * _TOKENS_READ
 _BATCH = 16
 
 
+def needs_download() -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return not all(isinstance(try_to_load_from_cache(MODEL, file), str) for file in _FILES)
+
+
 def prepare() -> list[str]:
     """The model's files. Only the first call on a machine uses the network."""
     from httpx2 import HTTPError

@@ -45,7 +45,7 @@ class Host:
         self.connection = connection
         self.log = RunLog(connection)
         self.archive = Archive(self.log, settings.store.retention)
-        self.models = Models(settings)
+        self.models = Models(settings, connection)
         self.roster = Roster()
         self.calls = Calls(connection)
         self.grace = settings.delivery.grace
@@ -106,6 +106,12 @@ class Host:
                 self._services = [service for service in self._services if service not in services]
                 stopping.set()
                 await self._announce(services, leaving=True)
+
+    async def expect(self, services: Sequence[Service]) -> None:
+        """Makes the consumers of services that may not be running, so that their backlog can be seen."""
+        for service in services:
+            for node in service.nodes:
+                await Worker(self.connection, service.name, node, self._shop).declare()
 
     def grace_left(self) -> float:
         """The first call starts the clock, so that the gateway and the workers share one grace period."""

@@ -1,44 +1,53 @@
 """`moot service NAME`."""
 
 import argparse
+import contextlib
 import sys
 
+GATEWAY_PORT = 8000
 
-def add_address(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="where the gateway listens (default: %(default)s)"
-    )
-    parser.add_argument("--port", type=int, default=8000, help="its port (default: %(default)s)")
+
+def add_address(parser: argparse.ArgumentParser, port: int | None = GATEWAY_PORT) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="where to listen (default: %(default)s)")
+    if_not_given = port or f"{GATEWAY_PORT} for the gateway; any other service serves its probes if given one"
+    parser.add_argument("--port", type=int, default=port, help=f"the port (default: {if_not_given})")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="gateway, planner, expert.code, math, aggregator, …")
-    add_address(parser)
+    add_address(parser, port=None)
+    parser.add_argument("--wait", action="store_true", help="wait for NATS to come up, instead of failing")
 
 
 async def run(args: argparse.Namespace) -> int:
-    from moot import catalogue
-    from moot.hosting import hosting, log_to_stderr, until_signalled
-    from moot.presence import DataDir
+    from moot import catalogue, joining
+    from moot.hosting import hosting, until_signalled
+    from moot.probes import Probes
+    from moot_runtime import logs
     from moot_runtime.errors import SetupError
+    from moot_runtime.listening import listen
     from moot_runtime.settings import load
 
-    log_to_stderr()
     settings = load()
+    logs.to_stderr(settings)
     catalogue.check(settings, args.name)
-    if settings.nats_url:
-        nats_url = settings.nats_url.get_secret_value()
-    elif server := DataDir(settings.data_dir).address():
-        nats_url = server.nats_url
-    else:
+    if not (nats_url := joining.bus_of(settings)):
         raise SetupError("There is no bus to join. Set MOOT_NATS_URL, or start `moot serve` first.")
-    listener, where = None, ""
-    if args.name == catalogue.GATEWAY:
-        from moot_gateway.app import bind, url_of
+    async with contextlib.AsyncExitStack() as stack:
+        probes, listener, where = Probes(), None, ""
+        if args.name == catalogue.GATEWAY:
+            from moot_gateway.app import bind, url_of
 
-        listener = bind(settings, args.host, args.port)
-        where = f" at {url_of(listener)}/v1"
-    async with hosting(settings, nats_url, [args.name], listener) as host:
+            listener = bind(settings, args.host, GATEWAY_PORT if args.port is None else args.port)
+            where = f" at {url_of(listener)}/v1"
+        elif args.port is not None:
+            probed = listen(args.host, args.port)
+            where = f", with probes on port {probed.getsockname()[1]}"
+            await stack.enter_async_context(probes.serving(probed))
+        if args.wait:
+            await joining.await_bus(settings, nats_url)
+        probes.host = await stack.enter_async_context(hosting(settings, nats_url, [args.name], listener))
         print(f"Moot is serving {args.name}{where}", file=sys.stderr, flush=True)
-        await until_signalled(host)
+        await until_signalled(probes.host)
+        probes.stopping = True
     return 0

@@ -14,9 +14,9 @@ from moot_runtime.locks import publish
 _PROMPT_CACHE_MIB = 1024
 
 
-def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
-    key = secrets.token_urlsafe(24)
+def start(weights: str, context: int, slots: int, key: str, at: tuple[str, int]) -> xllamacpp.Server:
     params = xllamacpp.CommonParams()
+    params.hostnames, params.port = [at[0]], at[1]
     params.model.path = weights
     params.n_ctx = context * slots
     params.n_parallel = slots
@@ -32,7 +32,12 @@ def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
     if hasattr(os, "sched_getaffinity"):
         threads = min(len(os.sched_getaffinity(0)), 16)
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
-    server = xllamacpp.Server(params)
+    return xllamacpp.Server(params)
+
+
+def serve(weights: str, context: int, slots: int, address_file: Path) -> None:
+    key = secrets.token_urlsafe(24)
+    server = start(weights, context, slots, key, ("127.0.0.1", 0))
     publish(address_file, json.dumps({"api_base": f"{server.listening_address}/v1", "api_key": key}))
     signal.pause()
 

@@ -15,7 +15,7 @@ from moot_runtime.local import weights
 from moot_runtime.locks import try_lock
 
 # OpenMP's threads otherwise spin for so long that one busy neighbour slows the model many times over.
-_BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
 
 
 class LocalServer:
@@ -72,7 +72,7 @@ class LocalServer:
         ]
         with self._stem.with_suffix(".log").open("wb") as log:
             self._child = await Child.start(
-                command, pass_fds=[lock.fileno()], stdout=log, stderr=log, env=_BRIEF_SPINNING | os.environ
+                command, pass_fds=[lock.fileno()], stdout=log, stderr=log, env=BRIEF_SPINNING | os.environ
             )
 
     def _last_words(self) -> str:

@@ -28,9 +28,17 @@ def prepare(source: str) -> Path:
     return _cached(str(path), f"{path}@{changed}")
 
 
-def _cached(source: str, identity: str) -> Path:
+def needs_download(source: str) -> bool:
+    return not (is_path(source) or _place(source, source).exists())
+
+
+def _place(source: str, identity: str) -> Path:
     digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
-    target = user_cache_path("moot") / "models" / f"{Path(source).name}-{digest}.v1.gguf"
+    return user_cache_path("moot") / "models" / f"{Path(source).name}-{digest}.v1.gguf"
+
+
+def _cached(source: str, identity: str) -> Path:
+    target = _place(source, identity)
     if target.exists():
         return target
     from moot_runtime.local.convert import convert

@@ -47,6 +47,7 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Any]:
 
     data = given(data_dir="MOOT_DATA_DIR", url="MOOT_URL", nats_url="MOOT_NATS_URL")
     data |= given(chroma_url="MOOT_CHROMA_URL", neo4j_url="MOOT_NEO4J_URL", searxng_url="MOOT_SEARXNG_URL")
+    data |= given(experts_on_demand="MOOT_EXPERTS_ON_DEMAND")
     if model := given(name="MOOT_MODEL", api_base="MOOT_API_BASE"):
         data["models"] = {"default": model}
     if keys := environ.get("MOOT_API_KEYS"):

@@ -1,8 +1,9 @@
 """Every setting, with its default."""
 
+import os
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, model_validator
@@ -28,6 +29,8 @@ class ModelSettings(Table):
     context: int | None = Field(default=None, ge=512)
     max_tokens: Count | None = None
     concurrency: Count | None = None
+    fallbacks: tuple[str, ...] = Field(default=(), max_length=8)
+    patience: Seconds = 60
 
     @model_validator(mode="after")
     def _served_in_one_place(self) -> Self:
@@ -65,6 +68,7 @@ class ExpertSettings(Table):
     prompt: str
     model: str = "default"
     examples: tuple[str, ...] = Field(default=(), max_length=100)
+    slots: Count | None = None
     streams: bool = True
     rated: bool = True
     enabled: bool = True
@@ -112,6 +116,11 @@ class Delivery(Table):
     grace: Seconds = 25
 
 
+class Logs(Table):
+    format: Literal["auto", "json", "text"] = "auto"
+    level: Literal["debug", "info", "warning", "error"] = "warning"
+
+
 class Settings(Table):
     data_dir: Path = Field(default_factory=lambda: user_data_path("moot"))
     url: Url | None = None
@@ -124,6 +133,8 @@ class Settings(Table):
     roles: Roles = Roles()
     experts: dict[Name, ExpertSettings] = Field(default={})
     cache: CacheSettings = CacheSettings()
+    experts_on_demand: bool = False
+    """Something starts an expert when it has a backlog, so one that is not running may be planned for."""
     math: MathSettings = MathSettings()
     tools: ToolsSettings = ToolsSettings()
     research: ResearchSettings = ResearchSettings()
@@ -135,6 +146,7 @@ class Settings(Table):
     limits: Limits = Limits()
     store: Store = Store()
     delivery: Delivery = Delivery()
+    logs: Logs = Logs()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -158,6 +170,14 @@ class Settings(Table):
     def model(self, reference: str) -> ModelSettings:
         return self.models.get(reference) or ModelSettings(name=reference)
 
+    def with_fallbacks(self, reference: str) -> list[ModelSettings]:
+        """A fallback's own fallbacks are not followed."""
+        return list(map(self.model, dict.fromkeys([reference, *self.model(reference).fallbacks])))
+
+    def secrets(self) -> list[str]:
+        keys = [os.environ.get(model.api_key_env or "", "") for model in self.models.values()]
+        return [*keys, *(secret.get_secret_value() for _, secret in self.api_keys)]
+
     def models_in_use(self) -> set[ModelSettings]:
         return {self.model(reference) for reference in self._model_references()}
 
@@ -169,4 +189,8 @@ class Settings(Table):
     def _model_references(self) -> list[str]:
         tables = [self.math, self.tools, self.research, self.sources, self.graph]
         users: list[Any] = [*tables, *self.enabled_experts.values()]
-        return ["default", self.roles.judge, self.roles.thinking, *(user.model for user in users)]
+        named = ["default", self.roles.judge, self.roles.thinking, *(user.model for user in users)]
+        return [
+            *named,
+            *(other for name in named if name in self.models for other in self.models[name].fallbacks),
+        ]

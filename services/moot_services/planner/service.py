@@ -71,12 +71,13 @@ class Planner:
         return Planned(run=asked.run, conversation=asked.conversation, plan=plan, closes_at=closes_at)
 
     async def _offers(self, without: Sequence[str]) -> dict[str, Offer]:
-        """The branches that are running. With no expert among them, work waits for a configured one."""
+        """The branches that are running. Work waits for a configured expert if none is, or on demand."""
         offers = {name: offer for name, offer in (await self._roster.offers()).items() if name not in without}
-        if any(map(is_expert, offers)):
+        if any(map(is_expert, offers)) and not self._settings.experts_on_demand:
             return offers
         configured = self._settings.enabled_experts.items()
-        return offers | {f"expert.{n}": e.offer for n, e in configured if f"expert.{n}" not in without}
+        offers = {f"expert.{n}": e.offer for n, e in configured if f"expert.{n}" not in without} | offers
+        return dict(sorted(offers.items()))
 
     async def _choose(
         self, owner: str, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
