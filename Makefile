@@ -7,7 +7,7 @@ Q ?= Why is the sky blue? Answer in two sentences.
 export QUESTION := $(value Q)
 unexport Q
 
-.PHONY: run serve test lint bench schemas lock
+.PHONY: up secrets rehearse run serve test lint bench schemas lock
 
 run: $(READY)
 	@$(BIN)/moot ask -- "$$QUESTION"
@@ -15,7 +15,7 @@ run: $(READY)
 serve: $(READY)
 	@exec $(BIN)/moot serve
 
-test: lint $(READY) .venv/searx .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
+test: lint $(READY) .venv/deploy-tools .venv/searx .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
@@ -26,6 +26,21 @@ lint: .venv/installed
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.overhead
+
+up:
+	@sh scripts/write-secrets.sh .env MOOT_API_KEYS BUS_PASSWORD GRAPH_PASSWORD SEARXNG_SECRET MOOT_MODEL_KEY
+	docker compose build
+	docker compose up --detach --wait $(ARGS)
+	@echo "Moot is at http://$$(docker compose port gateway 8000), and its key is in .env."
+
+secrets:
+	@sh scripts/write-secrets.sh deploy/k8s/secrets/keys.env MOOT_API_KEYS
+	@sh scripts/write-secrets.sh deploy/k8s/secrets/outside.env
+	@sh scripts/write-secrets.sh deploy/k8s/secrets/inside.env \
+		BUS_PASSWORD ROUTE_PASSWORD GRAPH_PASSWORD SEARXNG_SECRET MOOT_MODEL_KEY
+
+rehearse: $(READY) .venv/searx .venv/arcadedb .venv/deploy-tools
+	$(BIN)/pytest -q -s tests/deploy/rehearsal.py
 
 schemas: .venv/installed
 	$(BIN)/python -m moot_runtime.specification contracts/schemas
@@ -48,3 +63,6 @@ lock: .venv/installed
 
 .venv/arcadedb .venv/cypher-linter: | .venv/installed
 	@PYTHON=$(BIN)/python sh scripts/get-graph-test-tools.sh $(@F) $@ >&2
+
+.venv/deploy-tools: | .venv/installed
+	@sh scripts/get-deploy-test-tools.sh $@ >&2

@@ -1,0 +1,1 @@
+resources: [namespace.yaml, network.yaml]

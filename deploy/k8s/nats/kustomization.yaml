@@ -1,0 +1,3 @@
+resources: [nats.yaml]
+configMapGenerator:
+  - {name: nats, files: [nats.conf]}

@@ -1,0 +1,2 @@
+resources: [../service, scaler.yaml]
+namePrefix: expert-
