@@ -1,4 +1,4 @@
-"""`/healthz` and `/readyz` for a service that has no HTTP of its own."""
+"""`/healthz`, `/readyz` and `/metrics` for a service that has no HTTP of its own."""
 
 import asyncio
 import contextlib
@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from moot_runtime import metrics
 from moot_runtime.host import Host
 from moot_runtime.listening import Server
 
@@ -25,6 +26,7 @@ class Probes:
         routes = [
             Route("/healthz", self._alive),
             Route("/readyz", self._ready),
+            Route("/metrics", lambda _: Response(metrics.text(), media_type=metrics.CONTENT_TYPE)),
         ]
         server = Server(Starlette(routes=routes))
         server.config.timeout_graceful_shutdown = 1

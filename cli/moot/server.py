@@ -7,10 +7,11 @@ from typing import BinaryIO
 
 from moot import bus, catalogue
 from moot.downloads import fetch_models
-from moot.hosting import hosting, log_to_stderr, until_signalled
+from moot.hosting import hosting, until_signalled
 from moot.interrupts import interruptible
 from moot.presence import Address, DataDir
 from moot_gateway.app import bind, url_of
+from moot_runtime import logs
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
 from moot_runtime.settings import Settings
@@ -20,7 +21,7 @@ _POLL = 0.03
 
 async def serve(settings: Settings, address: str, port: int, *, temporary: bool) -> None:
     """A temporary server loads models only when they are needed, and stops when its clients have left."""
-    log_to_stderr()
+    logs.to_stderr(settings)
     directory = DataDir(settings.data_dir)
     async with contextlib.AsyncExitStack() as stack:
         held = stack.enter_context(contextlib.ExitStack())  # locks, let go last

@@ -9,8 +9,8 @@ from opentelemetry.trace import SpanKind
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from moot_gateway import errors
-from moot_runtime import telemetry
+from moot_gateway import errors, nesting
+from moot_runtime import metrics, telemetry
 from moot_runtime.errors import Refused
 from moot_runtime.settings import Settings
 
@@ -51,6 +51,20 @@ class _Limit(NamedTuple):
         return counting
 
 
+def _shallow(receive: Receive) -> Receive:
+    pieces: list[bytes] = []
+
+    async def checking() -> Message:
+        message = await receive()
+        pieces.append(message.get("body", b""))
+        if not message.get("more_body"):
+            nesting.check(b"".join(pieces))
+            pieces.clear()
+        return message
+
+    return checking
+
+
 class Door:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
@@ -58,7 +72,7 @@ class Door:
         self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith("/v1"):
+        if scope["type"] != "http" or not self._guards(scope):
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         try:
@@ -66,8 +80,15 @@ class Door:
             limit = self._limit(scope["path"], headers)
             limit.check(int(headers.get("content-length") or 0))
         except Refused as refusal:
+            metrics.REQUESTS.labels("", refusal.status).inc()
             return await errors.response(refusal)(scope, receive, send)
-        return await self._traced(scope, limit.bounded(receive), send, headers)
+        receive = limit.bounded(receive) if is_upload(headers) else _shallow(limit.bounded(receive))
+        return await self._traced(scope, receive, send, headers)
+
+    def _guards(self, scope: Scope) -> bool:
+        if scope["path"] == "/metrics":
+            return not (self._keys and _is_neighbour(scope))
+        return bool(scope["path"].startswith("/v1"))
 
     def _owner(self, headers: Headers) -> str:
         if not self._keys:
@@ -97,9 +118,16 @@ class Door:
                     if route := scope.get("route"):
                         span.set_attribute("http.route", route.path)
                         span.update_name(f"{method} {route.path}")
+                    metrics.REQUESTS.labels(route.path if route else "", message["status"]).inc()
                 await send(message)
 
             await self._app(scope, receive, sending)
+
+
+def _is_neighbour(scope: Scope) -> bool:
+    """It calls straight from a private address, as Prometheus does, and not through an ingress."""
+    proxied = {"forwarded", "x-forwarded-for", "x-real-ip"} & set(Headers(scope=scope))
+    return not proxied and ipaddress.ip_address(scope["client"][0]).is_private
 
 
 def _require_local_caller(headers: Headers) -> None:

@@ -1,5 +1,6 @@
 """Decides whether there is room for one more run. What is accepted is always finished."""
 
+import shutil
 import time
 
 from moot_contracts.messages import Asked, Ended
@@ -12,6 +13,8 @@ _RUNS_A_SLOT = 8
 _ACCEPT_UP_TO = 0.9
 """Of `store.max_bytes`. The rest is for the runs in flight."""
 _RECHECK_SECONDS = 1
+_LEAST_FREE = 128 * 2**20
+"""Of the embedded server's disk. One that fills up makes nats-server switch JetStream off."""
 
 
 class Admission:
@@ -22,6 +25,7 @@ class Admission:
         self._in_flight: set[str] = set()
         self._counted_at = self._weighed_at = float("-inf")
         self._stored_bytes = 0
+        self._free_bytes = float("inf")
 
     def observe(self, run_id: str, stage: str) -> None:
         """Every gateway hears every run begin and end, so the limit is shared."""
@@ -44,6 +48,11 @@ class Admission:
                 "or lower store.retention_days."
             )
             raise Refused(507, "store_full", message)
+        if self._free_bytes - size < _LEAST_FREE:
+            message = (
+                f"The disk that holds the data directory is full: under {_LEAST_FREE >> 20} MiB is free."
+            )
+            raise Refused(507, "store_full", message)
         if len(self._in_flight) >= self._limit:
             message = (
                 f"{self._limit} runs are in flight, which is the limit (limits.runs_in_flight). Try again."
@@ -55,7 +64,9 @@ class Admission:
     async def _weigh(self) -> None:
         if time.monotonic() - self._weighed_at > _RECHECK_SECONDS:
             self._weighed_at = time.monotonic()
-            js = self._host.connection.jetstream()
+            js, settings = self._host.connection.jetstream(), self._host.settings
+            if not settings.nats_url:
+                self._free_bytes = shutil.disk_usage(settings.data_dir).free
             self._stored_bytes = sum([(await js.stream_info(s)).state.bytes for s in (RUNS, BODIES_STREAM)])
 
     async def _recount(self) -> None:

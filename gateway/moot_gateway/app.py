@@ -6,12 +6,14 @@ import math
 import socket
 from collections.abc import AsyncIterator
 
-from fastapi import FastAPI
+import nats.errors
+from fastapi import FastAPI, Response
 from fastapi.telemetry import TelemetryConfig
 
-from moot_gateway import chat, errors, runs, sources
+from moot_gateway import chat, errors, runs, services, sources
 from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
+from moot_runtime import metrics
 from moot_runtime.errors import Refused, SetupError
 from moot_runtime.host import Host
 from moot_runtime.listening import Server, listen
@@ -40,6 +42,13 @@ def create(desk: Desk) -> FastAPI:
         if not desk.host.connection.is_connected:
             raise Refused(503, "store_unavailable", "The gateway is not connected to NATS.")
         return {"status": "ok"}
+
+    @app.get("/metrics", response_class=Response)
+    async def measured() -> Response:
+        with contextlib.suppress(nats.errors.Error):  # the rest is all the more wanted when NATS is down
+            for service in (await services.statuses(desk.host)).data:
+                metrics.BACKLOG.labels(service.name).set(service.waiting + service.working)
+        return Response(metrics.text(), media_type=metrics.CONTENT_TYPE)
 
     return app
 

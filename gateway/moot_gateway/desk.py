@@ -18,7 +18,7 @@ from moot_gateway.admission import Admission
 from moot_gateway.caching import lookup_for
 from moot_gateway.requests import Question
 from moot_gateway.watching import Watch, Watches
-from moot_runtime import telemetry
+from moot_runtime import logs, telemetry
 from moot_runtime.errors import Refused
 from moot_runtime.flow import RESEARCH
 from moot_runtime.host import Host
@@ -76,6 +76,7 @@ class Caller:
         return asked.run, watch
 
     def watch(self, run_id: str) -> Watch:
+        logs.run_id.set(run_id)
         return self.cleanup.enter_context(self.desk.watches.open(run_id))
 
     async def find(self, run_id: str, *, even_erased: bool = False) -> Run:

@@ -1,6 +1,7 @@
 """Every error leaves the gateway in OpenAI's shape."""
 
 import logging
+import re
 from typing import Any
 
 import nats.errors
@@ -15,6 +16,7 @@ from moot_runtime.errors import Refused
 logger = logging.getLogger(__name__)
 
 _RETRY_AFTER = "5"
+_FULL = re.compile(r"insufficient (storage )?resources|no space left|(limits|bytes) exceeded")
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _STATUS_OF_FAILURE = {
     "deadline_exceeded": 504,
@@ -46,6 +48,8 @@ def unanswered(run_id: str, state: RunState | None) -> Refused:
 
 
 def bus_fault(error: Exception) -> Refused:
+    if _FULL.search(str(error)):
+        return Refused(507, "store_full", "NATS has no room left on its disk. Free some, or erase runs.")
     logger.warning("The run log did not answer: %r", error)
     return Refused(503, "store_unavailable", f"The run log cannot be used just now ({error}).")
 

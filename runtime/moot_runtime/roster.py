@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 
 from moot_contracts.hints import Offer, Presence
 
@@ -29,6 +30,9 @@ class Roster:
     async def offers(self) -> dict[str, Offer]:
         """The branches that have a live replica, by name."""
         return {each.service: each.offer for each in await self._present() if each.offer}
+
+    async def replicas(self) -> Counter[str]:
+        return Counter(each.service for each in await self._present())
 
     async def has(self, service: str) -> bool:
         return any(each.service == service for each in await self._present())

@@ -113,7 +113,7 @@ class Step:
             self.usage += Usage(model_calls=1)
             raise
         self.usage += reply.usage
-        self.notes += fitted.notes
+        self.notes += [*fitted.notes, *reply.notes]
         return replace(reply, caveat=reply.caveat or fitted.caveat)
 
     def _listener(self, show: Channel) -> Listener:

@@ -15,7 +15,7 @@ from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Chunk
 from moot_contracts.messages import STAGES, Asked, Message
 from moot_contracts.values import Conversation, Turn
-from moot_runtime import flow, telemetry
+from moot_runtime import flow, metrics, telemetry
 from moot_runtime.errors import Unreadable, describe
 from moot_runtime.log.entries import Entries
 from moot_runtime.log.records import Records
@@ -48,6 +48,7 @@ class RunLog:
                 subject, message.model_dump_json().encode(), telemetry.headers()
             )
         if sequence is not None:
+            metrics.stored(message)
             return Entry(sequence, message)
         if earlier := await self.read(subject):
             return earlier

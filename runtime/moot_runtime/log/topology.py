@@ -19,6 +19,9 @@ SOURCES = "MOOT_SOURCES_V1"
 JOBS = "MOOT_INGEST_V1"
 UPLOADS = "MOOT_UPLOADS_V1"
 TEXTS = "MOOT_TEXTS_V1"
+SLOTS = "MOOT_SLOTS_V1"
+SLOTS_SUBJECT = "moot.slots.v1"
+_MOST_TICKETS = 10_000
 
 
 async def declare(js: JetStreamContext, store: Store, *, update: bool) -> None:
@@ -77,6 +80,14 @@ def _streams(store: Store) -> list[api.StreamConfig]:
             subjects=[f"$O.{BODIES}.C.>", f"$O.{BODIES}.M.>"],
             discard=api.DiscardPolicy.NEW,
             allow_rollup_hdrs=True,
+        ),
+        base.evolve(
+            name=SLOTS,
+            subjects=[f"{SLOTS_SUBJECT}.*"],
+            retention=api.RetentionPolicy.WORK_QUEUE,
+            max_msgs_per_subject=_MOST_TICKETS,
+            discard=api.DiscardPolicy.NEW,
+            discard_new_per_subject=True,
         ),
         # Sources stay until their owner removes them.
         base.evolve(name=SOURCES, subjects=[f"{sources.CATALOG}.>"], max_msgs_per_subject=1),

@@ -19,15 +19,14 @@ from moot_runtime.models import spans
 from moot_runtime.models.fit import tokens, tokens_in
 from moot_runtime.models.replies import ReasoningSplitter
 from moot_runtime.models.seam import Listener, Prompt, Reply
+from moot_runtime.models.slots import Slots
+from moot_runtime.secrecy import scrubbed
 from moot_runtime.settings import ModelSettings
 
 _OPTIONAL = ("response_format", "logprobs", "stream_options")
 """Parameters that Moot can do without, when a back end refuses them."""
 _TOO_LONG = re.compile(r"context[ _](size|length|window)|too many tokens|prompt is too long", re.IGNORECASE)
 _WRAPPING = re.compile(r"(litellm\.\w+|\w+(Error|Exception))(: | - )")
-_SECRET = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
-_SHORTEST_SECRET = 8
-_CREDENTIALS = re.compile(r"//[^/@\s]+@")
 _SELF_HOSTED = ("ollama", "ollama_chat", "hosted_vllm", "lm_studio", "llamafile")
 
 
@@ -92,21 +91,18 @@ class _Progress:
 
 
 class LiteLLMModel:
-    def __init__(self, settings: ModelSettings, queue: asyncio.Semaphore, local: LocalServer | None) -> None:
+    def __init__(self, settings: ModelSettings, slots: Slots, local: LocalServer | None) -> None:
         self._settings = settings
-        self._queue = queue
+        self._slots = slots
         self._local = local
         self._name = settings.name
         self._provider = ""
         self._context = settings.assumed_context
         self._refused: set[str] = set()
 
-    async def warm(self) -> None:
-        await asyncio.gather(self._resolve(), *([self._local.address()] if self._local else []))
-
     async def room(self, reply_tokens: int | None) -> int:
         if not self._provider:
-            await self.warm()
+            await asyncio.gather(self._resolve(), *([self._local.address()] if self._local else []))
         reserved = reply_tokens or self._settings.max_tokens or self._context // 4
         return self._context - min(reserved, self._context // 2)
 
@@ -117,7 +113,7 @@ class LiteLLMModel:
             try:
                 if until <= time.time():
                     raise OutOfTime
-                async with asyncio.timeout(until - time.time()), self._queue:
+                async with asyncio.timeout(until - time.time()), self._slots.taken():
                     await self._call(await self._arguments(prompt, until), progress)
             except TimeoutError:
                 progress.finish = "deadline"
@@ -220,10 +216,7 @@ class LiteLLMModel:
 
     def _explain(self, error: Exception, key: str | None) -> ModelError:
         status = getattr(error, "status_code", None) or 500
-        said = _WRAPPING.sub("", str(error)).strip().partition("\n")[0]
-        for secret in (key, *(value for name, value in os.environ.items() if _SECRET.search(name))):
-            said = said.replace(secret, "[key]") if secret and len(secret) >= _SHORTEST_SECRET else said
-        said = _CREDENTIALS.sub("//", said)[:400]
+        said = scrubbed(_WRAPPING.sub("", str(error)).strip().partition("\n")[0], [key])[:400]
         base = self._settings.api_base
         model = self._settings.name + (f" at {urlsplit(base).netloc.rpartition('@')[2]}" if base else "")
         if status in (400, 413) and _TOO_LONG.search(said):

@@ -28,6 +28,8 @@ class Reply:
     """The geometric mean of the tokens' probabilities, where they were asked for and given."""
     caveat: str | None = None
     """What the user must be told, such as that their last turn was cut to fit."""
+    notes: tuple[str, ...] = ()
+    """What the run's state should say, such as that a fallback stood in."""
 
 
 class Model(Protocol):

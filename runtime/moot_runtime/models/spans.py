@@ -1,4 +1,4 @@
-"""A model call as a span, by OpenTelemetry's GenAI conventions."""
+"""A model call as a span, by OpenTelemetry's GenAI conventions, and in the metrics."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 from opentelemetry.trace import SpanKind
 from opentelemetry.util.types import AttributeValue
 
-from moot_contracts.values import Turn
-from moot_runtime import telemetry
+from moot_contracts.values import Turn, Usage
+from moot_runtime import metrics, telemetry
+from moot_runtime.errors import MootError
 from moot_runtime.models.seam import Prompt, Reply, assistant
 from moot_runtime.settings import ModelSettings
 
@@ -27,9 +28,13 @@ def chat(model: ModelSettings, provider: str, prompt: Prompt) -> Iterator[Callab
     }
     if host := urlsplit(model.api_base or "").hostname:
         attributes["server.address"] = host
+    outcome = "cancelled"
+    usage: Usage | None = None
     with telemetry.span(f"chat {model.name}", SpanKind.CLIENT, attributes) as span:
 
         def record(reply: Reply) -> None:
+            nonlocal outcome, usage
+            outcome, usage = reply.finish, reply.usage
             span.set_attribute("gen_ai.response.finish_reasons", [reply.finish])
             span.set_attribute("gen_ai.usage.input_tokens", reply.usage.prompt_tokens)
             span.set_attribute("gen_ai.usage.output_tokens", reply.usage.completion_tokens)
@@ -37,7 +42,13 @@ def chat(model: ModelSettings, provider: str, prompt: Prompt) -> Iterator[Callab
                 span.set_attribute("gen_ai.input.messages", _messages(prompt.turns))
                 span.set_attribute("gen_ai.output.messages", _messages([assistant(reply.text)]))
 
-        yield record
+        try:
+            yield record
+        except MootError as error:
+            outcome = error.code
+            raise
+        finally:
+            metrics.called(model.name, outcome, usage)
 
 
 def _messages(turns: Sequence[Turn]) -> str:

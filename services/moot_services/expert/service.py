@@ -46,5 +46,5 @@ def build(name: str, resources: Resources) -> Service:
     settings = resources.settings
     expert = settings.experts[name.removeprefix("expert.")]
     # No more slots than the back end has, so that a backlog stays on the bus for other replicas.
-    slots = settings.back_ends()[settings.model(expert.model).back_end]
+    slots = expert.slots or settings.back_ends()[settings.model(expert.model).back_end]
     return branch(name, partial(answer, expert), lambda: expert.offer, slots=slots, models=[expert.model])
