@@ -46,6 +46,8 @@ def candidates(evidence: Evidence, part: int) -> list[Finding | Thought]:
     findings = answered(evidence, part)
     if exact := [finding for finding in findings if finding.exact]:
         return [exact[0]]
+    if conclusive := [finding for finding in findings if finding.conclusive]:
+        return [conclusive[0]]
     texts: list[Finding | Thought] = [*(t for t in evidence.thoughts if t.part == part), *findings]
     return sorted(texts, key=lambda t: (t.finish != "stop", -t.confidence.value if t.confidence else 0))
 
@@ -63,7 +65,8 @@ def needs_merger(evidence: Evidence) -> bool:
 
 def needs_checking(evidence: Evidence, section: Section) -> bool:
     """Any other text is computed, or has nothing but itself to be checked against."""
-    worded = section.origin == "copied" and any(f.worded for f in answered(evidence, section.part))
+    found = candidates(evidence, section.part)
+    worded = section.origin == "copied" and any(isinstance(f, Finding) and f.worded for f in found)
     return worded or section.origin == "merged"
 
 

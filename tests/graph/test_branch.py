@@ -49,8 +49,10 @@ async def test_an_answer_cites_its_path_and_needs_no_model(moot, model):
     assert after["graph_result"]["answers"] == ["checkout", "ledger", "payments"]
     assert not model.calls
 
-    deep = await moot.ask("Who owns ledger?", mode="deep")
-    assert model.of("expert") and deep["final_answer"].startswith("**Finance** [1]")
+    for question, exact in (("Who owns ledger?", True), ("Who is responsible for ledger?", False)):
+        deep = await moot.ask(question, mode="deep")
+        assert deep["final_answer"].startswith("**Finance** [1]") and deep["graph_result"]["exact"] == exact
+    assert model.of("expert") and not model.of("merger")
 
 
 @pytest.mark.parametrize("store", ["sqlite", "bolt"])

@@ -44,12 +44,14 @@ class Answerer:
         written = reply.write(reading, self._settings.most_answers, doubted)
         plain = choice.settled and reading.literal and not (doubted or reading.trusted or choice.followed_up)
         # That a fact is missing does not make it false, so a "no" may be overruled.
-        exact = plain and (reading.confirms or not reading.proposed)
+        found = reading.confirms or not reading.proposed
+        exact = plain and found
         value = _IN_PART if doubted else _BY_CODE if choice.settled else _BY_MODEL
         return task.answered(
             written.text,
             exact=exact,
             confidence=None if exact else Confidence(value=value, basis="reading"),
+            conclusive=found and not doubted,
             deliberated=True,  # No reasoning can know the user's facts better.
             sources=written.sources,
             detail={**written.detail, "read_by": "code" if choice.settled else "model"},

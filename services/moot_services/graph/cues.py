@@ -125,8 +125,10 @@ class _Line:
 
     def _is_verb_on_left(self, at: int) -> bool:
         word, before, after = self[at], self[at - 1], self[at + 1]
-        if word in _SMALL or after == "of" or before in ARTICLES | {"whose", "same", "how", "of"}:
+        if word in _SMALL or before in ARTICLES | {"whose", "same", "how", "of"}:
             return False
+        if after == "of":
+            return english.is_participle(word)
         if english.is_participle(word) or before in ("who", "that") or before in DO:
             return True
         governs = after in ARTICLES | PREPOSITIONS | {ENTITY, "whose", "same"}

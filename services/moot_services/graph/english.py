@@ -34,7 +34,9 @@ near outside above below beyond around between against across opposite unlike li
 """Each changes the question in a way that a walk cannot follow, unless a relation is named for it."""
 SLIGHT = _set("main primary direct current immediate")
 """Adjectives that narrow nothing, unless a relation is named for them."""
-LIGHT_VERBS = _set("appear come go fall feature include involve belong sit associate relate link apply")
+LIGHT_VERBS = _set("""
+appear come go fall feature include involve belong sit associate relate link apply hold carry get receive
+""")
 """They say that two things are related, and hardly how."""
 ANYTHING = _set("person people one ones thing things someone anyone everyone everything entity entities")
 GROUPS = _set("team squad group unit department division company organisation organization firm")
@@ -63,7 +65,7 @@ _OTHER_FORMS = {"children": "child", "death": "die", "has": "have", "had": "have
 def root(word: str) -> str:
     """The same for "wrote", "written" and "writers"."""
     stemmed = stem(_PRESENT.get(word) or _OTHER_FORMS.get(word, word))
-    return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=..)(er|or|e)$", "", stemmed))
+    return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=..)(i?er|or|e|i)$", "", stemmed))
 
 
 def singular(word: str) -> str:

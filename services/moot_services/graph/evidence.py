@@ -25,8 +25,8 @@ class Evidence:
         if not any(reading.guess for reading in found):
             readings = _distinct(found)
             # A synonym on top of an unknown noun is one assumption too many: "What port does X use?"
-            sound = len(readings) == 1 and (readings[0].literal or not await self.unvouched(readings[0]))
-            return readings, sound
+            strained = [r for r in readings if not r.literal and r.place.path[-1].forward]
+            return readings, len(readings) == 1 and not (strained and await self.unvouched(strained[0]))
         if described := _distinct([each for each in found if await self._leads_to_its_noun(each)]):
             return described, len(described) == 1
         scored = [(await self._meaning(each.guess, each.wording), each) for each in found if each.guess]

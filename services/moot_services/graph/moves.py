@@ -111,6 +111,7 @@ class Moves:
         """The noun says what has been reached, and may narrow it."""
         cue, place, opener = reading.cues[0], reading.place, reading.opener
         stepped_to = opener and opener.at == cue.at + 1
+        stepped_from = opener and opener.role == "of" and 0 < opener.at == cue.at - 1
         if reading.must_step or (cue.preposition and not stepped_to):
             return []
         kinds = await self._walk.kinds(place)
@@ -120,12 +121,16 @@ class Moves:
         if not place.path:
             beside = ordinary and cue.at < 0 and not cue.asked
             known = singular(cue.word) in english.SORTS or is_one
-            return [reading.then(0.02)] if (cue.at == 1 and known) or (beside and cue.at >= -3) else []
+            trusted = () if known or cue.word in english.ANYTHING else ((cue.word, place),)
+            fits = (cue.at == 1 and known) or (beside and cue.at >= -3)
+            return [reading.then(0.02, trusted=(*reading.trusted, *trusted))] if fits else []
         if any(tie.way == place.path[-1] for tie in ties) or cue.word in english.ANYTHING:
             return [reading.then(0.01)] + await self._wider(reading)
         if own := [tie.way.back for tie in ties if root(cue.word) in self._vocabulary.roots]:
             fitting = {link.start for link in await self._walk.links(place, own)}
             return [reading.then(0.1, place=place.only(fitting))] if fitting else []
+        if stepped_from and singular(cue.word) in english.SORTS:
+            return [reading.then(0.05)]  # "Its parent company" is its parent.
         if not ordinary or not await self._may_trust(reading):
             return []
         trusted = reading.trusted if is_one else (*reading.trusted, (cue.word, place))

@@ -14,7 +14,7 @@ from moot_services.graph.english import root
 
 SYNONYM = 0.15
 _UNSAID = english.BE | english.HAVE | english.ARTICLES | english.PREPOSITIONS
-_ALIKE = ({"at", "for", "in", "of", "within"}, {"on", "upon", "in", "to", "into"})
+_ALIKE = ({"at", "for", "in", "of", "within"}, {"on", "upon", "in", "to", "into"}, {"of", "from"})
 _GENERATIONS = ("grand", "great", "step", "vice", "deputy", "former", "under", "over")
 
 

@@ -15,6 +15,7 @@ Form = Literal["list", "count", "whether", "fragment"]
 
 _LISTING = re.compile(r"^(?:list|name|show|tell|give|find|get)(?: me| us)?(?: a list of)? ")
 _COUNTING = re.compile(r"^(?:count|(?:what is )?the (?:total )?number of)(?: the| all)? ")
+_ANYONE = "(?:people|we|they|users|customers)"
 _REWORDED = {
     r"\b(what|who|where|when|that) <'s>": r"\1 is",
     r"\b(?:listed|known|credited|named|recorded) as\b|\b(?:the )?names? of\b|\bin total\b|\bare there\b": "",
@@ -27,9 +28,15 @@ _REWORDED = {
     r"\b(?:(?:the )?(?:general|public|popular) opinion|do people think) (?:of|on|about)\b": "the opinion of",
     r"(?<=\w )what (?=<entity> \w)": "the things that ",
     r"^who (?:is|are) (?:the|our) <entity>$": "whose role is <entity>",
+    r"\b(?:gets?|got) (?=\w+ed\b)": "is ",
     r"\bwhoever\b": "the person who",
     r"\bha(?:s|ve) (?:an? |the )?(\w+) in common with\b": r"share \1 with",
-    r"\b(\w+) (?:in |on )?an? (\w+) (?:together with|alongside)\b": r"co-\1 \2 with",
+    r"\b(\w+) (?:in |on )?(?:an? |(?=\w+s ))(\w+) (?:together with|alongside)\b": r"co-\1 \2 with",
+    r"^how much (?:does|do|did) (.+) (cost|weigh)$": r"what is the \2 of \1",
+    rf"^(?:what|which) (\w+) (?:would|do|did) {_ANYONE} give (?:to )?": r"what is the \1 of ",
+    rf"^how (?:would|do|did) {_ANYONE} (rate|rank|score|grade) ": r"what is the \1 of ",
+    r"^how (?:is|are|was|were) (.+) (rated|ranked|scored|graded)$": r"what is the \2 of \1",
+    rf"\bdo {_ANYONE} (?=\w+ (?:in|at|on|to) )": "is ",
     r"^(?:for|of|among) (.*<entity>.*) ((?:who|what) (?:is|are|was|were) the \w+)$": r"\2 of \1",
     r"\b(of|in) <entity> (\w+ed|written) (\w+s)$": r"\1 the \3 \2 by <entity>",
     r"\bin charge of\b": "charge of",
