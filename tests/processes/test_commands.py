@@ -56,7 +56,7 @@ async def test_a_run_survives_a_killed_nats_server_and_sigterm_lets_it_finish(mo
     assert (await asking)["final_answer"] == "Still here."
 
     model.calls.clear()
-    asking = asyncio.create_task(moot.ask("Hello"))
+    asking = asyncio.create_task(moot.ask("Hello again"))
     await eventually(lambda: model.calls)
     server.terminate()
     assert (await asking)["final_answer"] == "Still here."

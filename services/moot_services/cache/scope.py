@@ -12,7 +12,7 @@ from moot_runtime.models.seam import last_question
 from moot_runtime.settings import Settings
 
 _FORMAT = 1
-_TABLES = {"roles", "experts", "math", "tools", "research", "search", "graph", "thinking"}
+_TABLES = {"roles", "experts", "math", "tools", "research", "search", "graph", "thinking", "sharing"}
 
 
 class Scopes:

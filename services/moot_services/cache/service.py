@@ -46,7 +46,8 @@ class Cache:
         if not asked.lookup or keeping.wants_variety(question, asked.run.sampling):
             return Missed.of(asked)
         scope = self._scopes.of(asked, turns, await self._resources.roster.offers())
-        sources = await self._catalog.version(asked.run.owner)
+        owners = self._settings.readable_by(asked.run.owner)
+        sources = sum([await self._catalog.version(owner) for owner in owners])
         filing = Filing(scope=scope, key=key_of(scope, question), sources=sources)
         inquiry = Inquiry(asked, asked.lookup, turns, filing, step, self._resources, self.neighbours)
         return await inquiry.outcome()
