@@ -7,6 +7,7 @@ import pytest
 from moot_runtime.graph.bolt import Bolt
 from moot_runtime.markup import is_active
 from tests.support.bolt import free_port
+from tests.support.deployment import chunks, text_of
 from tests.support.library import upload
 from tests.support.model_server import Say
 
@@ -43,6 +44,9 @@ async def test_an_answer_cites_its_path_and_needs_no_model(moot, model):
         {"subject": "ledger", "relation": "owned_by", "object": "Finance", "source": "facts.csv"},
     ]
     assert [(source["kind"], source["cited"]) for source in state["sources"]] == [("fact", True)] * 4
+
+    async with moot.chat_stream(state["query"]) as response:
+        assert text_of([event async for event in chunks(response)]) == state["final_answer"]
 
     turns = [("user", state["query"]), ("assistant", state["final_answer"]), ("user", "What do they own?")]
     after = await moot.ask(messages=[{"role": role, "content": content} for role, content in turns])

@@ -121,9 +121,9 @@ class Moves:
         if not place.path:
             beside = ordinary and cue.at < 0 and not cue.asked
             known = singular(cue.word) in english.SORTS or is_one
-            trusted = () if known or cue.word in english.ANYTHING else ((cue.word, place),)
+            unknown = [] if known or cue.word in english.ANYTHING else [(cue.word, place)]
             fits = (cue.at == 1 and known) or (beside and cue.at >= -3)
-            return [reading.then(0.02, trusted=(*reading.trusted, *trusted))] if fits else []
+            return [reading.then(0.02, trusted=(*reading.trusted, *unknown))] if fits else []
         if any(tie.way == place.path[-1] for tie in ties) or cue.word in english.ANYTHING:
             return [reading.then(0.01)] + await self._wider(reading)
         if own := [tie.way.back for tie in ties if root(cue.word) in self._vocabulary.roots]:

@@ -1,6 +1,6 @@
 """From a question to the readings of it that the owner's graphs allow. No language model is involved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from moot_contracts.values import Turn
@@ -16,6 +16,8 @@ from moot_services.graph.readings import Reading
 from moot_services.graph.walk import Walk
 from moot_services.graph.wording import Unfit
 
+Sharers = Callable[[str], Sequence[str]]
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -30,17 +32,19 @@ class Choice:
 
 
 class Reader:
-    def __init__(self, graphs: Sequence[Graph], likeness: Likeness) -> None:
-        self._graphs, self._likeness = graphs, likeness
+    def __init__(self, graphs: Sequence[Graph], likeness: Likeness, sharers: Sharers = lambda _: ()) -> None:
+        """The first graph is Moot's own store, the only one whose facts an owner can share."""
+        self._graphs, self._likeness, self._sharers = graphs, likeness, sharers
 
     async def read(self, owner: str, question: str, earlier: Sequence[Turn]) -> Choice:
         """Raises Unfit, or the fault of a graph that might have held the answer."""
         unsettled: list[Choice] = []
         faults: list[MootError] = []
         reasons: list[Unfit] = []
-        for graph in self._graphs:
+        shared = [Walk(self._graphs[0], other) for other in self._sharers(owner) if other != owner]
+        for walk in [*(Walk(graph, owner) for graph in self._graphs), *shared]:
             try:
-                choice = await self._in_graph(Walk(graph, owner), question, earlier)
+                choice = await self._in_graph(walk, question, earlier)
             except Unfit as reason:
                 reasons.append(reason)
             except MootError as fault:

@@ -15,7 +15,8 @@ _OFFER = Offer(description="Follows relations between the user's own facts", by_
 
 def build(name: str, resources: Resources) -> Service:
     settings, graphs = resources.settings.graph, open_graphs(resources.settings)
-    answerer = Answerer(Reader(graphs, Likeness(resources.embedder)), settings)
+    reader = Reader(graphs, Likeness(resources.embedder), resources.settings.readable_by)
+    answerer = Answerer(reader, settings)
 
     @contextlib.asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
