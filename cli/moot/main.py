@@ -17,6 +17,7 @@ _COMMANDS = {
     "ingest": "add documents and fact files, or whole folders of them",
     "sources": "list or remove documents and fact files, or export facts",
     "eval": "compare Moot with the bare model on a file of questions",
+    "doctor": "check everything that Moot depends on, and name the fix for each fault",
     "mcp": "serve Moot's tools to an MCP client",
 }
 _INTERRUPTED = 130

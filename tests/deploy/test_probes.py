@@ -6,7 +6,7 @@ import signal
 
 import httpx
 
-from moot import bus
+from moot import bus, joining
 from moot.probes import Probes
 from moot_runtime.listening import listen
 from tests.support.bolt import free_port
@@ -54,11 +54,14 @@ async def test_a_stopping_service_is_alive_but_not_ready_until_its_work_is_done(
     assert (await process.wait(), len(model.calls)) == (0, 1)
 
 
-async def test_a_connection_that_will_not_come_back_asks_for_a_restart(moot):
+async def test_a_connection_that_will_not_come_back_asks_for_a_restart(moot, monkeypatch):
     await moot.start("gateway")
     probes, listener = Probes(), listen("127.0.0.1", 0)
     probes.host = moot.host
-    async with probes.serving(listener):
-        await moot.host.connection.close()
-        await eventually(lambda: prober(moot.http, listener.getsockname()[1])(503, 503, "closed"))
-    assert (await moot.http.get("/healthz")).status_code == 503
+    async with joining.visit(await moot.bus()) as closed:
+        pass
+    with monkeypatch.context() as patch:
+        patch.setattr(moot.host, "connection", closed)
+        async with probes.serving(listener):
+            await eventually(lambda: prober(moot.http, listener.getsockname()[1])(503, 503, "closed"))
+        assert (await moot.http.get("/healthz")).status_code == 503

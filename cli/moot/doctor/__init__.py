@@ -1,0 +1,1 @@
+"""The checks of `moot doctor`. Each is an async generator of findings, and downloads nothing."""
