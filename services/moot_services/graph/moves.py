@@ -125,7 +125,7 @@ class Moves:
             fits = (cue.at == 1 and known) or (beside and cue.at >= -3)
             return [reading.then(0.02, trusted=(*reading.trusted, *unknown))] if fits else []
         if any(tie.way == place.path[-1] for tie in ties) or cue.word in english.ANYTHING:
-            return [reading.then(0.01)] + await self._wider(reading)
+            return [await self._widened(reading, reading.then(0.01))]
         if own := [tie.way.back for tie in ties if root(cue.word) in self._vocabulary.roots]:
             fitting = {link.start for link in await self._walk.links(place, own)}
             return [reading.then(0.1, place=place.only(fitting))] if fitting else []
@@ -135,7 +135,7 @@ class Moves:
             return []
         trusted = reading.trusted if is_one else (*reading.trusted, (cue.word, place))
         taken = reading.then(0.1 if is_one else _TRUST, taken_for=cue, trusted=trusted)
-        return [taken, *await self._wider(reading)]
+        return [await self._widened(reading, taken)]
 
     async def _may_trust(self, reading: Reading) -> bool:
         """So with "services" in "services that use X", but not "age" in "what age is the owner of X"."""
@@ -161,20 +161,21 @@ class Moves:
         linked = {way.back for way in await self._walk.ways(proper)} if proper.entities else set()
         return not linked & (await self._walk.ways(reading.place) - {reading.place.path[-1].back})
 
-    async def _wider(self, reading: Reading) -> list[Reading]:
-        """The city that someone works in may be that of the office that they work in."""
-        cue, place = reading.cues[0], reading.place
+    async def _widened(self, reading: Reading, described: Reading) -> Reading:
+        """The city that someone works in may be that of the office that they work in. The names tell."""
+        cue, last = reading.cues[0], reading.place.path[-1]
         word = singular(cue.word)
-        if (
-            word not in (english.GROUPS | english.PLACES) - english.NEAREST
-            or root(word) in self._vocabulary.roots
-        ):
-            return []
-        if not (self._is_containment(place.path[-1]) and place.path[-1].forward):
-            return []
+        wide = word in (english.GROUPS | english.PLACES) - english.NEAREST
+        if not (wide and last.forward and self._is_containment(last)) or root(word) in self._vocabulary.roots:
+            return described
         ways = [tie.way for tie in self._vocabulary.ties(cue)]
-        further = [each for way in ways for each in await self._step(reading, way, 0)]
-        return [replace(each, cues=reading.cues, opener=reading.opener) for each in further]
+        further = [each for way in ways for each in await self._step(reading, way, 0, literal=False)]
+        if not further:
+            return described
+        here, *there = await self._likeness.to_each(word, [r.place.names[0] for r in (described, *further)])
+        if here >= max(there):
+            return replace(described, literal=False)
+        return replace(further[there.index(max(there))], cues=reading.cues, opener=reading.opener)
 
     async def _asides(self, reading: Reading, ties: list[Tie]) -> list[Reading]:
         """The word only adds to the step beside it, as "start" does to "date"."""
