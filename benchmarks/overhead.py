@@ -69,21 +69,20 @@ async def scripted_model(moot: Deployment, model: ModelServer) -> None:
         httpx.AsyncClient(base_url=f"{moot.url}/v1", timeout=120) as gateway,
     ):
         for size, label in ((100, "100 B"), (100_000, "100 kB"), (1_000_000, "1 MB")):
-            question = "Tell me more about that. " * (size // 25)
-            messages = [{"role": "user", "content": question}]
             interfaces = {
-                "HTTP": lambda m=messages: gateway.post(
-                    "chat/completions", json={"model": "moot", "messages": m}
-                ),
-                "stream": lambda m=messages: streamed(gateway, "moot", m),
-                "moot ask": lambda q=question: moot.command("ask", "-", stdin=q.encode()),
+                "HTTP": lambda m: gateway.post("chat/completions", json={"model": "moot", "messages": m}),
+                "stream": lambda m: streamed(gateway, "moot", m),
+                "moot ask": lambda m: moot.command("ask", "-", stdin=m[0]["content"].encode()),
             }
             for name, call in interfaces.items():
                 bare, ours = [], []
-                for _ in range(5):
+                for turn in range(5):
+                    # Never asked before, so that the cache misses.
+                    question = "Tell me more about that. " * (size // 25) + f"{name} {turn}"
+                    messages = [{"role": "user", "content": question}]
                     bare.append((await streamed(direct, "scripted", messages))[1])
                     start = time.perf_counter()
-                    await call()
+                    await call(messages)
                     ours.append(time.perf_counter() - start)
                 report(f"0.5 s model, {label} question, {name}", bare, ours)
 

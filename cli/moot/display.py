@@ -21,6 +21,8 @@ def summary(state: dict[str, Any]) -> str:
     calls = f"{usage['model_calls']} model call{'' if usage['model_calls'] == 1 else 's'}"
     seconds = f"{state['ended_at'] - state['created_at']:.1f} s" if state["ended_at"] else None
     verdict = (state["critique"] or {}).get("verdict")
+    if match := state.get("cache_match"):
+        branches = {f"from the cache, for “{printable(' '.join(match['question'].split())[:80])}”": None}
     return " · ".join(filter(None, [", ".join(branches), verdict, calls, seconds, f"run {state['id']}"]))
 
 

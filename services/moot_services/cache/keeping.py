@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from moot_contracts.messages import Ended
+from moot_contracts.messages import Ended, Message
 from moot_contracts.values import Evidence, Finding, Plan, Sampling, Turn
 from moot_runtime.flow import RESEARCH
 from moot_runtime.settings import Settings
@@ -21,14 +21,14 @@ _ASKS_HOW = re.compile(r"\W*(?:how|why)\b")
 _TIMELY = re.compile(
     r"\b(?:today|tonight|tomorrow|yesterday|now|nowadays|current(?:ly)?|latest|newest|recent(?:ly)?|upcoming|"
     r"these days|at the moment|so far|ago|news|weather|forecast|prices?|exchange rate|how old is|"
-    r"what time is|(?:this|next|last) (?:morning|evening|night|week|weekend|month|quarter|season|year|\w+day)|"
-    r"the next|what(?: is|'s) the (?:date|time|score)|what (?:day|year) is|"
-    r"who(?: is|'s) the|"
+    r"(?:this|next|last) (?:morning|evening|night|week|weekend|month|quarter|season|year|\w+day)|"
+    r"the next|what(?: is|'s) the (?:date|time|score)|what (?:time|day|year) is|who(?: is|'s) the|"
     r"heute|jetzt|morgen|gestern|aktuell\w*|neueste\w*|wetter|hoy|ahora|mañana|ayer|actual(?:es|mente)|"
     r"aujourd.hui|maintenant|demain|hier soir|actuel\w*|météo|oggi|adesso|domani|ieri|attual\w*|hoje|agora|"
     r"amanhã|atual\w*|vandaag|сегодня|сейчас|завтра|вчера|погод\w+|новост\w+)\b"
     r"|今天|现在|現在|明天|昨天|最新|目前|天气|今日|明日|天気|오늘|지금"
 )
+_MAKESHIFT = re.compile(" stood in: |went on without the model|merging did not finish")
 _READ = 1000
 """Characters at each end of a long turn, which is where its request stands."""
 _FOLLOWED = 3
@@ -51,8 +51,14 @@ def is_creative(plan: Plan, settings: Settings) -> bool:
     return any(each.branch in settings.cache.creative and not each.after for each in plan.assignments)
 
 
+def is_makeshift(messages: Sequence[Message]) -> bool:
+    """A model was down, so the answer is not what the models in its scope would have given."""
+    return any(_MAKESHIFT.search(note) for each in messages if each.visit for note in each.visit.notes)
+
+
 def is_computed(ended: Ended) -> bool:
-    return ended.critique is not None and ended.critique.verdict == "exact"
+    """From the question alone. An exact answer from the graph changes with its facts."""
+    return ended.critique is not None and ended.critique.verdict == "exact" and not ended.sources
 
 
 def lifetime(ended: Ended, evidence: Evidence, settings: Settings) -> float:

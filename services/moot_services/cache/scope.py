@@ -22,10 +22,10 @@ class Scopes:
         self._setup = _digest(_FORMAT, version("moot"), models, tables, bool(settings.searxng_url))
 
     def of(self, asked: Asked, turns: Sequence[Turn], running: Iterable[str]) -> str:
-        """The branches count too, so that an answer given while one was away is not kept for its return."""
+        """An answer given while a branch was away is not kept for its return. Experts may come and go."""
         run, place = asked.run, last_question(turns)
         others = [None if index == place else (turn.role, turn.content) for index, turn in enumerate(turns)]
-        branches = sorted(set(running) - set(asked.without))
+        branches = sorted(name for name in running if not name.startswith("expert.")), sorted(asked.without)
         return _digest(self._setup, run.owner, run.mode, run.sampling.model_dump(), branches, others)
 
 

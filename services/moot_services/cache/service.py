@@ -68,7 +68,7 @@ class Cache:
     async def _index(self, missed: Missed, filing: Filing, ended: Ended, step: Step) -> None:
         run_id = ended.run.id
         found = await kept.read(step.log, ended, self._settings)
-        if not found:
+        if not found or keeping.is_makeshift([entry.message for entry in await step.log.walk(run_id)]):
             await step.log.cache.remove(filing.key, run_id)
             return
         turns = await step.turns(missed.conversation)

@@ -26,6 +26,20 @@ async def test_cut_failed_and_creative_answers_are_not_kept(moot, model):
     assert await entries(moot) == 0
 
 
+async def test_what_a_fallback_model_wrote_is_not_kept(moot, model):
+    default = moot.config["models"]["default"]
+    moot.config["models"] = {
+        "default": default | {"fallbacks": ["spare"]},
+        "spare": default | {"name": "openai/spare"},
+    }
+    model.script["expert"] = lambda call: Say(
+        "Canberra.", status=200 if call.body["model"] == "spare" else 503
+    )
+    await start(moot)
+    assert (await moot.ask(QUESTION))["status"] == "completed"
+    assert await entries(moot) == 0
+
+
 async def test_a_hit_keeps_sources_critique_and_confidence_and_web_answers_expire(moot, model):
     moot.config["cache"]["keep_briefly"] = 2
     model.script["merger"] = "The Vell Tower is 412 m tall."
