@@ -1,4 +1,4 @@
-"""The two tables of English that the verifier reads: `frames.txt` and `synonyms.txt`."""
+"""The tables of English that the verifier reads: `frames.txt`, `verbs.txt` and `synonyms.txt`."""
 
 import re
 from collections import defaultdict
@@ -39,7 +39,7 @@ def reframed(words: list[str]) -> list[str]:
 def senses() -> dict[str, frozenset[int]]:
     """The lines of the table that each word or phrase is on, by its base form."""
     lines = defaultdict(set)
-    for number, line in enumerate(_lines("synonyms.txt")):
+    for number, line in enumerate([*_lines("verbs.txt"), *_lines("synonyms.txt")]):
         for phrase in line.split(", "):
             lines[" ".join(map(base, phrase.split()))].add(number)
     return {phrase: frozenset(numbers) for phrase, numbers in lines.items()}
