@@ -13,6 +13,7 @@ from fastapi.telemetry import TelemetryConfig
 from moot_gateway import chat, errors, runs, services, sources
 from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
+from moot_gateway.page import files, rendering
 from moot_runtime import metrics
 from moot_runtime.errors import Refused, SetupError
 from moot_runtime.host import Host
@@ -25,11 +26,15 @@ def create(desk: Desk) -> FastAPI:
     silent: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     app = FastAPI(title="Moot", version="1", docs_url=None, redoc_url=None, telemetry=silent)
     app.state.desk = desk
+    app.state.renderers = rendering.renderers()
     app.add_middleware(Door, settings=desk.host.settings)
     errors.install(app)
     app.include_router(chat.router)
     app.include_router(runs.router)
     app.include_router(sources.router)
+    app.include_router(services.router)
+    app.include_router(rendering.router)
+    files.install(app)
 
     @app.get("/healthz")
     async def alive() -> dict[str, str]:
@@ -71,7 +76,8 @@ async def serving(host: Host, listener: socket.socket) -> AsyncIterator[None]:
     """On exit, open requests get the host's grace period; their runs go on either way."""
     desk = Desk(host)
     await desk.listen()
-    server = Server(create(desk))
+    app = create(desk)
+    server = Server(app)
     task = asyncio.create_task(server.serve([listener]))
     try:
         yield
@@ -81,3 +87,4 @@ async def serving(host: Host, listener: socket.socket) -> AsyncIterator[None]:
         await asyncio.wait([task], timeout=host.grace_left())
         desk.watches.dismiss()
         await task
+        await app.state.renderers.aclose()

@@ -83,8 +83,15 @@ async def feedback(run_id: RunId, body: Feedback, caller: Calling) -> Feedback:
 
 
 @router.get("/{run_id}/events")
-async def events(run_id: RunId, caller: Calling, last_event_id: Annotated[int, Header(ge=0)] = 0) -> Response:
+async def events(
+    run_id: RunId,
+    caller: Calling,
+    last_event_id: Annotated[int, Header(ge=0)] = 0,
+    replay: Annotated[bool, Query(description="Also sends the chunks written so far")] = False,
+) -> Response:
     watch = caller.watch(run_id)
+    if replay:
+        caller.desk.watches.replay(watch)
     await caller.find(run_id)
     end = await caller.desk.host.log.records.last(flow.terminal(run_id)) if last_event_id else None
     if end and end.sequence <= last_event_id:

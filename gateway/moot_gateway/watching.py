@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Chunk
 from moot_contracts.messages import STAGES, Ended
+from moot_gateway.recent import RecentChunks
 from moot_runtime.errors import Refused, Unreadable
 from moot_runtime.log.runlog import Entry, RunLog
 from moot_runtime.log.stream import Record
@@ -89,6 +90,7 @@ class Watches:
         self._log = log
         self._observe = observe
         self._open: defaultdict[str, set[Watch]] = defaultdict(set)
+        self._recent = RecentChunks()
 
     @contextlib.contextmanager
     def open(self, run_id: str) -> Iterator[Watch]:
@@ -101,6 +103,11 @@ class Watches:
             if not self._open[run_id]:
                 del self._open[run_id]
 
+    def replay(self, watch: Watch) -> None:
+        """Call it as soon as the watch is open, so that each chunk comes once and in order."""
+        for hint in self._recent.of(watch.run_id)[: _BACKLOG // 2]:
+            watch.hints.put_nowait(hint)
+
     def dismiss(self) -> None:
         """Ends every wait with an error that says where the run is."""
         for run_id in self._open:
@@ -109,6 +116,7 @@ class Watches:
     async def hear(self, hint: Msg) -> None:
         run_id, stage = subjects.locate(hint.subject)
         self._observe(run_id, stage)
+        self._recent.hear(run_id, stage, hint)
         if stage == CHUNK_STAGE or stage in STAGES:
             self._pass_on(run_id, hint)
 

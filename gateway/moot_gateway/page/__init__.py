@@ -1,0 +1,1 @@
+"""The web page at `/`: its files, and the rendering of its Markdown."""

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Makes FOLDER/run start a Chromium for the page's tests: the one installed already, else Debian's.
+set -eu
+target=$1
+work=$(mktemp -d "$PWD/$target.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+root=$work/root
+mkdir -p "$root" "$work/lists/partial" "$work/archives/partial"
+
+# Package lists of our own need no root, and nothing is installed.
+apt() {
+    apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Debug::NoLocking=1 \
+        -o "APT::Sandbox::User=$(id -un)" "$@"
+}
+
+if found=$(command -v chromium-headless-shell || command -v chromium || command -v google-chrome); then
+    ln -s "$found" "$root/run"
+elif grep -qs '^ID=debian' /etc/os-release; then
+    echo "Fetching Chromium with apt-get"
+    apt update || echo "Some package lists could not be fetched; trying with the rest."
+    apt install --download-only --reinstall --no-install-recommends \
+        chromium-headless-shell chromium-common fonts-dejavu-core
+    find "$work/archives" -name '*.deb' -exec dpkg -x {} "$root" \;
+    cat >"$root/fonts.conf" <<'FONTS'
+<fontconfig>
+  <include ignore_missing="yes">/etc/fonts/fonts.conf</include>
+  <dir prefix="relative">usr/share/fonts</dir>
+  <cachedir prefix="xdg">fontconfig</cachedir>
+</fontconfig>
+FONTS
+    cat >"$root/run" <<'RUN'
+#!/bin/sh
+root=$(dirname "$0")
+libraries=$root/usr/lib/$(uname -m)-linux-gnu
+export LD_LIBRARY_PATH="$libraries:$libraries/pulseaudio:$root/lib/$(uname -m)-linux-gnu"
+export FONTCONFIG_FILE="$root/fonts.conf"
+exec "$root/usr/lib/chromium/chromium-headless-shell" "$@"
+RUN
+    chmod +x "$root/run"
+else
+    echo "There is no chromium or google-chrome on the PATH, so the page's browser tests are skipped."
+    exit
+fi
+mv "$root" "$target"
