@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from moot_contracts.values import ServiceName, Token, Turn, Value
+from moot_contracts.values import ServiceName, Token, ToolCall, Turn, Value, rare
 
 CHUNK_STAGE = "chunk"
 Channel = Literal["content", "reasoning"]
@@ -19,6 +19,7 @@ class Chunk(Value):
     attempt: int = Field(description="Differs each time that the work is begun")
     offset: int = Field(description="Code points of this attempt's text that came before")
     text: str
+    call: ToolCall | None = rare(None, "The text, and so the offset, are of this call's arguments")
 
 
 class Offer(Value):

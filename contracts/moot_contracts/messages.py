@@ -27,8 +27,10 @@ from moot_contracts.values import (
     ServiceName,
     Source,
     Token,
+    ToolCall,
     Value,
     Visit,
+    rare,
 )
 
 
@@ -221,6 +223,7 @@ class Ended(Message):
     failure: Failure | None = None
     erased: bool = Field(default=False, description="A tombstone: nothing else of the run is kept")
     match: Match | None = Field(default=None, description="Set if the answer came from the cache")
+    tool_calls: tuple[ToolCall, ...] = rare((), "For the caller to run")
 
 
 class Rated(Message):

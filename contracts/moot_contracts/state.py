@@ -15,9 +15,11 @@ from moot_contracts.values import (
     Outcome,
     Plan,
     Thought,
+    ToolCall,
     Turn,
     Usage,
     Value,
+    rare,
 )
 
 SNAPSHOT_STAGE = "snapshot"
@@ -52,6 +54,7 @@ class RunState(RunSummary):
     graph_result: dict[str, JsonValue] | None = None
     thinking_result: tuple[Thought, ...] | None = None
     final_answer: str | None = None
+    tool_calls: tuple[ToolCall, ...] = rare((), "Of the caller's own tools, for the caller to run")
     finish: Finish | None = None
     confidence: float | None = None
     cache_hit: bool = False

@@ -1,6 +1,6 @@
 """The values that messages are made of."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -20,9 +20,38 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
 
 
+def rare(default: Any, description: str) -> Any:
+    """A field that few messages use, and that is written only by those."""
+    return Field(default=default, description=description, exclude_if=lambda value: value == default)
+
+
+class ToolCall(Value):
+    """A call of one of the caller's own tools, which the caller runs."""
+
+    id: str
+    name: str
+    arguments: str = ""
+
+
+class Demands(Value):
+    """What the caller asks of a reply, besides text. In direct mode, that reply gets no footer."""
+
+    tools: tuple[dict[str, JsonValue], ...] = Field(default=(), description="OpenAI's function objects")
+    tool_choice: Literal["auto", "none", "required"] | None = None
+    named: str | None = Field(default=None, description="The one tool that is required")
+    parallel: bool | None = None
+    response_format: dict[str, JsonValue] | None = None
+
+
 class Turn(Value):
     role: Literal["system", "user", "assistant"]
     content: str
+    name: str | None = rare(None, "The speaker's")
+    parts: tuple[dict[str, JsonValue], ...] = rare((), "With images: OpenAI's content parts, text included")
+    tool_calls: tuple[ToolCall, ...] = rare((), "Those that the assistant made")
+    answers: str | None = rare(None, "The tool call whose result this is. The role is then assistant.")
+    once: bool = rare(False, "Instructions that a continuation of the conversation leaves out")
+    demands: Demands | None = rare(None, "On the last turn, so that they are stored and erased with it")
 
 
 class Conversation(Value):
@@ -169,6 +198,8 @@ class Finding(Value):
     worded: bool = Field(
         default=False, description="A model wrote it from its sources, so it must be checked"
     )
+    verbatim: bool = rare(False, "A program reads it, so it is the whole answer and nothing is added")
+    tool_calls: tuple[ToolCall, ...] = rare((), "For the caller to run; only when verbatim")
 
 
 class Thought(Value):

@@ -3,8 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from moot_contracts.messages import Drafted, Ended, Joined, Merge, Message, Planned, Result
-from moot_contracts.values import Critique, Evidence, Failure, Finding, Plan, Run, Section, Source, Thought
+from moot_contracts.values import (
+    Critique,
+    Evidence,
+    Failure,
+    Finding,
+    Finish,
+    Plan,
+    Run,
+    Section,
+    Source,
+    Thought,
+    ToolCall,
+)
 from moot_runtime import citations, markup
+from moot_runtime.bounds import bounded
 from moot_runtime.errors import OutOfTime
 
 _OUT_OF_TIME = OutOfTime().failure
@@ -86,6 +99,8 @@ def conclude(
     stalled: tuple[str, Failure] | None = None,
 ) -> Ended:
     """`stalled` names a later stage that never finished, and why."""
+    if whole := next((finding for finding in evidence.findings if finding.verbatim), None):
+        return verbatim(run, whole.text, whole.finish, whole.tool_calls)
     if sections is None:
         sections = [s for part in parts(evidence.plan) if (s := best_section(evidence, part))]
     lacking = _lacking(evidence, sections) | dict([stalled] if stalled else [])
@@ -94,25 +109,37 @@ def conclude(
     exact = len(sections) == len(parts(evidence.plan)) and all(s.origin == "exact" for s in sections)
     critique = critique or Critique(verdict="exact" if exact else "unchecked")
     finishes = {section.finish for section in sections}
-    mended = any(claim.verdict == "unsupported" for claim in critique.claims)
-    remarks = [
-        *dict.fromkeys(f.caveat for f in evidence.findings if f.caveat and not exact),
-        *(["The answer was cut short at the deadline."] if "deadline" in finishes else []),
-        *(["What the sources did not support was removed or marked."] if mended else []),
-        *(f"The critic still objects: {markup.escaped(o.reason)}" for o in critique.objections),
-        *(f"Missing: {name} ({failure.message.rstrip('.')})." for name, failure in lacking.items()),
-    ]
+    remarks = _remarks(evidence, critique, lacking, exact=exact, late="deadline" in finishes)
     bibliography = citations.Bibliography(list(sources(evidence).values()))
     body = _body(evidence.plan, [_cited(evidence, section, bibliography) for section in sections])
+    answer, finish = bounded(
+        "\n\n".join([*body, *filter(None, [bibliography.listed()]), *(f"[{r}]" for r in remarks)]),
+        "deadline" if "deadline" in finishes else "length" if "length" in finishes else "stop",
+        run.sampling,
+        counted=len(body[0]) if _from_one_call(evidence) else 0,
+    )
     return Ended(
         run=run,
         status="partial" if lacking or "deadline" in finishes else "completed",
-        answer="\n\n".join([*body, *filter(None, [bibliography.listed()]), *(f"[{r}]" for r in remarks)]),
-        finish="deadline" if "deadline" in finishes else "length" if "length" in finishes else "stop",
+        answer=answer,
+        finish=finish,
         confidence=_confidence(evidence, critique),
         critique=critique,
         sources=(*bibliography.sources, *bibliography.others),
         missing=tuple(lacking),
+    )
+
+
+def verbatim(run: Run, text: str, finish: Finish, tool_calls: tuple[ToolCall, ...]) -> Ended:
+    """A model's reply to the caller's own request, with nothing added."""
+    answer, ending = bounded(text, finish, run.sampling, counted=len(text))
+    return Ended(
+        run=run,
+        status="partial" if finish == "deadline" else "completed",
+        answer=answer,
+        finish=finish if tool_calls else ending,
+        critique=Critique(verdict="unchecked"),
+        tool_calls=tool_calls,
     )
 
 
@@ -132,6 +159,32 @@ def salvage(run: Run, messages: Sequence[Message], failure: Failure = _OUT_OF_TI
         return _failed(run, {"planner": failure})
     findings = gather(planned.plan, (message for message in messages if isinstance(message, Result)))
     return conclude(run, Evidence(plan=planned.plan, findings=findings), stalled=("aggregator", failure))
+
+
+def _remarks(
+    evidence: Evidence, critique: Critique, lacking: dict[str, Failure], *, exact: bool, late: bool
+) -> list[str]:
+    mended = any(claim.verdict == "unsupported" for claim in critique.claims)
+    return [
+        *dict.fromkeys(f.caveat for f in evidence.findings if f.caveat and not exact),
+        *(["The answer was cut short at the deadline."] if late else []),
+        *(["What the sources did not support was removed or marked."] if mended else []),
+        *(f"The critic still objects: {markup.escaped(o.reason)}" for o in critique.objections),
+        *(f"Missing: {name} ({failure.message.rstrip('.')})." for name, failure in lacking.items()),
+    ]
+
+
+def _from_one_call(evidence: Evidence) -> bool:
+    """Whether the answer's body is one reply of a model, which was given the caller's `max_tokens`."""
+    plan, found = evidence.plan, candidates(evidence, 0)
+    streaming = plan.assignments[-1] if plan.live else None
+    by_models = all(
+        isinstance(each, Thought)
+        or each.assignment == streaming
+        or each.assignment.branch.startswith("expert.")
+        for each in found
+    )
+    return by_models and not plan.parts
 
 
 def _lacking(evidence: Evidence, sections: Sequence[Section]) -> dict[str, Failure]:

@@ -56,6 +56,12 @@ class PromptTooLong(ModelError):
     code = "context_length_exceeded"
 
 
+class Unsupported(ModelError):
+    """A model cannot take what the caller sent, such as tools or an image."""
+
+    code = "unsupported_by_model"
+
+
 class Unreadable(MootError):
     """A stored message does not match its contract."""
 

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,11 +11,12 @@ from opentelemetry import trace
 
 from moot_contracts.hints import Channel, Chunk
 from moot_contracts.messages import Began, Message
-from moot_contracts.values import Conversation, Turn, Usage, Visit
+from moot_contracts.values import Conversation, ToolCall, Turn, Usage, Visit
 from moot_runtime import flow, telemetry
-from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong
+from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong, Unsupported
 from moot_runtime.log.runlog import RunLog
-from moot_runtime.models.fit import fit, tokens_in
+from moot_runtime.models.exchanges import in_words
+from moot_runtime.models.fit import fit_prompt, tokens_in
 from moot_runtime.models.pool import Models
 from moot_runtime.models.seam import Listener, Prompt, Reply
 
@@ -44,7 +46,8 @@ class Step:
         self.will_retry = will_retry
 
     async def turns(self, conversation: Conversation) -> tuple[Turn, ...]:
-        return await self.log.turns(conversation)
+        """Earlier calls of the caller's own tools are put into words."""
+        return in_words(await self.log.turns(conversation))
 
     async def room(self, model: str, reply_tokens: int | None = None) -> int:
         """How many tokens a prompt to that model may have. The first call waits for it to load."""
@@ -61,6 +64,8 @@ class Step:
         try:
             return await self._ask_within(room, model, prompt, listener)
         except PromptTooLong:
+            if prompt.whole:
+                raise
             # Token counts are estimates, and a back end may have less room than the settings say.
             return await self._ask_within(min(room, tokens_in(prompt.turns)) // 2, model, prompt, listener)
 
@@ -104,13 +109,13 @@ class Step:
                 trace.get_current_span().add_link(telemetry.span_context(message.visit.traceparent))
 
     async def _ask_within(self, room: int, model: str, prompt: Prompt, listener: Listener | None) -> Reply:
-        fitted = fit(prompt.turns, room)
+        fitted = fit_prompt(prompt, room)
         try:
             reply = await self._models.get(model).complete(
                 replace(prompt, turns=fitted.turns), until=self.until, listener=listener
             )
-        except (ModelError, OutOfTime):
-            self.usage += Usage(model_calls=1)
+        except (ModelError, OutOfTime) as error:
+            self.usage += Usage(model_calls=0 if isinstance(error, Unsupported) else 1)
             raise
         self.usage += reply.usage
         self.notes += [*fitted.notes, *reply.notes]
@@ -119,14 +124,19 @@ class Step:
     def _listener(self, show: Channel) -> Listener:
         message = self._message
         writer = flow.outcome(message) or message.subject
-        offsets: dict[Channel, int] = {"content": 0, "reasoning": 0}
+        offsets: Counter[Channel | ToolCall] = Counter()
 
-        async def listen(kind: Channel, text: str) -> None:
-            channel = show if kind == "content" else kind
+        async def listen(kind: Channel | ToolCall, text: str) -> None:
+            place = show if kind == "content" else kind
             chunk = Chunk(
-                channel=channel, writer=writer, attempt=self._delivery, offset=offsets[channel], text=text
+                channel="reasoning" if isinstance(place, ToolCall) else place,
+                call=place if isinstance(place, ToolCall) else None,
+                writer=writer,
+                attempt=self._delivery,
+                offset=offsets[place],
+                text=text,
             )
-            offsets[channel] += len(text)
+            offsets[place] += len(text)
             await self.log.hint(message.run.id, chunk)
 
         return listen

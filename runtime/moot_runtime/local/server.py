@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+import httpx
+
 from moot_runtime.children import Child
 from moot_runtime.errors import ModelError, SetupError
 from moot_runtime.local import weights
@@ -32,6 +34,16 @@ class LocalServer:
         if self._finding is None or self._finding.done():
             self._finding = asyncio.create_task(self._find())
         return await asyncio.shield(self._finding)
+
+    async def takes_tools(self) -> bool:
+        """llama.cpp accepts tools for any model, and leaves them out if its chat template has none."""
+        address = await self.address()
+        headers = {"Authorization": f"Bearer {address['api_key']}"}
+        with contextlib.suppress(httpx.HTTPError, ValueError, KeyError):  # the call itself will tell
+            async with httpx.AsyncClient(trust_env=False, headers=headers) as http:
+                properties = await http.get(f"{address['api_base'].removesuffix('/v1')}/props")
+            return bool(properties.json()["chat_template_caps"]["supports_tools"])
+        return True
 
     async def stop(self) -> None:
         if self._finding:

@@ -86,6 +86,7 @@ def _ending(ended: Ended) -> dict[str, Any]:
         "status": ended.status,
         "ended_at": ended.at,
         "final_answer": ended.answer,
+        "tool_calls": ended.tool_calls,
         "finish": ended.finish if ended.answer is not None else None,
         "confidence": ended.confidence,
         "cache_hit": ended.match is not None,

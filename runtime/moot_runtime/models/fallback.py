@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from moot_contracts.hints import Channel
-from moot_contracts.values import Usage
+from moot_contracts.values import ToolCall, Usage
 from moot_runtime.errors import ModelError, ModelUnavailable
-from moot_runtime.models.fit import fit
+from moot_runtime.models.fit import fit_prompt
 from moot_runtime.models.seam import Listener, Model, Prompt, Reply
 
 
@@ -53,16 +53,16 @@ async def _attempt(
 ) -> Reply:
     spoke = False
 
-    async def listen(channel: Channel, text: str) -> None:
+    async def listen(channel: Channel | ToolCall, text: str) -> None:
         nonlocal spoke
         silence.reschedule(None)
         if listener:
-            spoke |= channel == "content"
+            spoke |= channel != "reasoning"
             await listener(channel, text)
 
     try:
         async with asyncio.timeout(patience) as silence:
-            fitted = fit(prompt.turns, await model.room(prompt.sampling.max_tokens))
+            fitted = fit_prompt(prompt, await model.room(prompt.sampling.max_tokens))
             reply = await model.complete(replace(prompt, turns=fitted.turns), until=until, listener=listen)
     except TimeoutError:
         raise ModelUnavailable(f"The model {name} wrote nothing for {patience:.0f} s.") from None
@@ -70,4 +70,4 @@ async def _attempt(
         if spoke:
             raise _Spoke(error) from None
         raise
-    return replace(reply, notes=tuple(fitted.notes), caveat=reply.caveat or fitted.caveat)
+    return replace(reply, notes=(*fitted.notes, *reply.notes), caveat=reply.caveat or fitted.caveat)

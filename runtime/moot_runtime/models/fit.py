@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from moot_contracts.values import Turn
-from moot_runtime.models.seam import last_question
+from moot_runtime.models.seam import Prompt, last_question
 
 _PER_TURN = 6
 _GAP = "\n[…]\n"
@@ -49,6 +49,10 @@ def share_out(texts: Sequence[str], room: int) -> list[str]:
         result[index] = cut(texts[index], room // (len(texts) - done))
         room -= tokens(result[index])
     return result
+
+
+def fit_prompt(prompt: Prompt, room: int) -> Fitted:
+    return Fitted(prompt.turns) if prompt.whole else fit(prompt.turns, room)
 
 
 def fit(turns: Sequence[Turn], room: int) -> Fitted:

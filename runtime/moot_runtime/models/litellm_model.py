@@ -1,33 +1,29 @@
 """The one module that calls LiteLLM."""
 
 import asyncio
+import contextlib
 import logging
-import math
 import os
-import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
-from moot_contracts.hints import Channel
-from moot_contracts.values import Confidence, Finish, Usage
-from moot_runtime.errors import ModelError, ModelUnavailable, OutOfTime, PromptTooLong
+from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong, Unsupported
 from moot_runtime.local.server import LocalServer
-from moot_runtime.models import spans
-from moot_runtime.models.fit import tokens, tokens_in
-from moot_runtime.models.replies import ReasoningSplitter
+from moot_runtime.models import spans, wire
+from moot_runtime.models.exchanges import has_exchanges
+from moot_runtime.models.progress import Progress
+from moot_runtime.models.refusals import REFUSALS, explain
 from moot_runtime.models.seam import Listener, Prompt, Reply
 from moot_runtime.models.slots import Slots
-from moot_runtime.secrecy import scrubbed
 from moot_runtime.settings import ModelSettings
 
 _OPTIONAL = ("response_format", "logprobs", "stream_options")
 """Parameters that Moot can do without, when a back end refuses them."""
-_TOO_LONG = re.compile(r"context[ _](size|length|window)|too many tokens|prompt is too long", re.IGNORECASE)
-_WRAPPING = re.compile(r"(litellm\.\w+|\w+(Error|Exception))(: | - )")
 _SELF_HOSTED = ("ollama", "ollama_chat", "hosted_vllm", "lm_studio", "llamafile")
+_PENALTIES = ("frequency_penalty", "presence_penalty")
+_CHARACTERS_A_TOKEN = 4
 
 
 @cache
@@ -44,56 +40,11 @@ def _litellm() -> Any:
     return litellm
 
 
-@dataclass
-class _Progress:
-    """What a call has produced so far."""
-
-    listener: Listener | None
-    splitter: ReasoningSplitter = field(default_factory=ReasoningSplitter)
-    texts: dict[Channel, list[str]] = field(default_factory=lambda: {"content": [], "reasoning": []})
-    logprobs: list[float] = field(default_factory=list)
-    finish: Finish = "stop"
-    usage: Any = None
-    caveat: str | None = None
-
-    async def take(self, chunk: Any) -> None:
-        self.usage = getattr(chunk, "usage", None) or self.usage
-        for choice in chunk.choices[:1]:
-            await self.emit([("reasoning", getattr(choice.delta, "reasoning_content", None) or "")])
-            await self.emit(pieces := self.splitter.feed(choice.delta.content or ""))
-            if any(channel == "content" for channel, _ in pieces):
-                scored = getattr(getattr(choice, "logprobs", None), "content", None) or ()
-                self.logprobs += [token.logprob for token in scored]
-            if choice.finish_reason == "length":
-                self.finish = "length"
-            elif choice.finish_reason == "content_filter":
-                self.finish, self.caveat = "length", "The model's content filter cut the answer short."
-
-    async def emit(self, pieces: list[tuple[Channel, str]]) -> None:
-        for channel, text in pieces:
-            if text:
-                self.texts[channel].append(text)
-                if self.listener:
-                    await self.listener(channel, text)
-
-    def reply(self, prompt: Prompt) -> Reply:
-        text, reasoning = "".join(self.texts["content"]), "".join(self.texts["reasoning"])
-        usage = Usage(
-            model_calls=1,
-            prompt_tokens=getattr(self.usage, "prompt_tokens", 0) or tokens_in(prompt.turns),
-            completion_tokens=getattr(self.usage, "completion_tokens", 0) or tokens(reasoning + text),
-        )
-        confidence = None
-        if self.logprobs:
-            mean = min(0, sum(self.logprobs) / len(self.logprobs))
-            confidence = Confidence(value=math.exp(mean), basis="logprobs")
-        return Reply(text, self.finish, usage, confidence, self.caveat)
-
-
 class LiteLLMModel:
-    def __init__(self, settings: ModelSettings, slots: Slots, local: LocalServer | None) -> None:
+    def __init__(self, settings: ModelSettings, slots: Slots | None, local: LocalServer | None) -> None:
+        """Without `slots` its calls do not queue, and so need no bus."""
         self._settings = settings
-        self._slots = slots
+        self._turn = slots.taken if slots else contextlib.nullcontext
         self._local = local
         self._name = settings.name
         self._provider = ""
@@ -108,20 +59,20 @@ class LiteLLMModel:
 
     async def complete(self, prompt: Prompt, *, until: float, listener: Listener | None = None) -> Reply:
         await self._resolve()
-        progress = _Progress(listener)
+        await self._check(prompt)
+        progress = Progress(prompt, listener)
         with spans.chat(self._settings, self._provider, prompt) as record:
             try:
                 if until <= time.time():
                     raise OutOfTime
-                async with asyncio.timeout(until - time.time()), self._slots.taken():
+                async with asyncio.timeout(until - time.time()), self._turn():
                     await self._call(await self._arguments(prompt, until), progress)
             except TimeoutError:
                 progress.finish = "deadline"
-            await progress.emit(progress.splitter.close())
-            reply = progress.reply(prompt)
+            reply = await progress.reply()
             record(reply)
-            if reply.text.strip():
-                return reply
+            if reply.text.strip() or reply.tool_calls or prompt.preamble is not None:
+                return replace(reply, notes=self._unheeded(prompt))
             if reply.finish == "deadline":
                 raise OutOfTime(f"the model {self._settings.name} gave no answer before the deadline")
             how = "reasoning but no answer" if progress.texts["reasoning"] else "an empty reply"
@@ -147,11 +98,33 @@ class LiteLLMModel:
             self._context = known.get("max_input_tokens") or self._context
         self._provider = provider
 
+    async def _check(self, prompt: Prompt) -> None:
+        """Refuses what the back end would take and then silently leave out."""
+        if not prompt.whole:
+            return
+        tooled = (prompt.demands and prompt.demands.tools) or has_exchanges(prompt.turns)
+        if tooled and self._local and not await self._local.takes_tools():
+            raise Unsupported(f"The chat template of {self._settings.name} has no place for tools.")
+        size = len(wire.beside_the_text(prompt)) + sum(len(turn.content) for turn in prompt.turns)
+        if self._provider.startswith("ollama") and size > self._context * _CHARACTERS_A_TOKEN:
+            raise PromptTooLong(
+                f"The request is too long for the {self._context} tokens of {self._settings.name}; "
+                "raise its `context` setting."
+            )
+
+    def _unheeded(self, prompt: Prompt) -> tuple[str, ...]:
+        """LiteLLM drops what a provider does not have. Moot enforces `stop` itself."""
+        given = prompt.sampling.model_dump(exclude_none=True, exclude={"stop", "max_tokens"})
+        if not given or self._provider.startswith("ollama"):
+            return ()
+        known = _litellm().get_supported_openai_params(self._name, self._provider) or given
+        return tuple(f"{self._settings.name} does not take `{name}`" for name in given if name not in known)
+
     async def _arguments(self, prompt: Prompt, until: float) -> dict[str, Any]:
         settings = self._settings
         arguments: dict[str, Any] = {
             "model": f"{self._provider}/{self._name}",
-            "messages": [turn.model_dump() for turn in prompt.turns],
+            "messages": list(map(wire.message, prompt.turns)),
             "api_base": settings.api_base,
             "api_key": self._key(),
             "max_tokens": settings.max_tokens or (self._context // 2 if self._local else None),
@@ -164,7 +137,9 @@ class LiteLLMModel:
         if self._local:
             arguments |= await self._local.address()
         if self._provider.startswith("ollama"):
-            arguments["num_ctx"] = self._context
+            # LiteLLM would drop one penalty, and send the other as `repeat_penalty`, which has another scale.
+            arguments |= {"num_ctx": self._context, "allowed_openai_params": list(_PENALTIES)}
+            arguments |= {"repeat_penalty": 1} if "frequency_penalty" in arguments else {}
         if prompt.logprobs:
             arguments |= {"logprobs": True, "top_logprobs": 1}
         if prompt.schema:
@@ -182,49 +157,36 @@ class LiteLLMModel:
         keyless = self._provider == "openai" and self._settings.api_base and not os.getenv("OPENAI_API_KEY")
         return "none" if keyless else None
 
-    async def _call(self, arguments: dict[str, Any], progress: _Progress) -> None:
+    async def _call(self, arguments: dict[str, Any], progress: Progress) -> None:
         """When the back end answers 400, tries again without what it may not support, and remembers."""
-        dropped = set(self._refused)
+        dropped, prompt = set(self._refused), progress.prompt
+        demanded = wire.demanded(prompt.demands)
         while True:
             sent = {key: value for key, value in arguments.items() if key.removeprefix("top_") not in dropped}
             try:
-                await self._stream(sent, progress)
+                await self._stream(sent | demanded, progress)
             except _litellm().exceptions.openai.OpenAIError as error:
-                fault = self._explain(error, arguments["api_key"])
+                relayed = prompt.whole and not progress.begun
+                fault = explain(error, self._settings, arguments["api_key"], relayed=relayed)
                 optional = {key for key in _OPTIONAL if key in sent}
-                refusal = getattr(error, "status_code", None) in (400, 422, 501)
-                if (
-                    not (refusal and optional)
-                    or isinstance(fault, PromptTooLong)
-                    or any(progress.texts.values())
-                ):
+                ours = getattr(error, "status_code", None) in REFUSALS and optional
+                theirs = any(key in str(error) for key in demanded)
+                if not ours or theirs or isinstance(fault, PromptTooLong) or progress.begun:
                     raise fault from None
                 dropped |= {key for key in optional if key in str(error)} or {
                     min(optional, key=_OPTIONAL.index)
                 }
             else:
-                self._refused = dropped
+                # A caller's schema may be what was wrong, which says nothing of the back end.
+                self._refused = self._refused if prompt.whole else dropped
                 return
 
-    async def _stream(self, arguments: dict[str, Any], progress: _Progress) -> None:
+    async def _stream(self, arguments: dict[str, Any], progress: Progress) -> None:
         stream = await _litellm().acompletion(**arguments)
         try:
             async for chunk in stream:
                 await progress.take(chunk)
+                if progress.given_up:
+                    break
         finally:
             await stream.aclose()
-
-    def _explain(self, error: Exception, key: str | None) -> ModelError:
-        status = getattr(error, "status_code", None) or 500
-        said = scrubbed(_WRAPPING.sub("", str(error)).strip().partition("\n")[0], [key])[:400]
-        base = self._settings.api_base
-        model = self._settings.name + (f" at {urlsplit(base).netloc.rpartition('@')[2]}" if base else "")
-        if status in (400, 413) and _TOO_LONG.search(said):
-            return PromptTooLong(f"The prompt is too long for {model}; lower its `context` setting: {said}")
-        if status in (401, 403):
-            return ModelError(f"The back end of {model} did not accept the API key (status {status}).")
-        if status == 404:
-            return ModelError(f"The back end does not know the model {model}; check its name and URL: {said}")
-        if status in (408, 409, 429) or status >= 500:
-            return ModelUnavailable(f"The model {model} is unreachable or unavailable: {said}")
-        return ModelError(f"The model {model} refused the request: {said}")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from moot_contracts.hints import Channel
-from moot_contracts.values import Confidence, Finish, Sampling, Turn, Usage
+from moot_contracts.values import Confidence, Demands, Finish, Sampling, ToolCall, Turn, Usage
 
-Listener = Callable[[Channel, str], Awaitable[None]]
+Listener = Callable[[Channel | ToolCall, str], Awaitable[None]]
+"""Hears each piece of text, or of a tool call's arguments."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,12 @@ class Prompt:
     schema: Mapping[str, Any] | None = None
     """A JSON Schema for the reply. Not every back end enforces it, so say it in words too."""
     logprobs: bool = False
+    demands: Demands | None = None
+    """The caller's own. They are never dropped: a back end that refuses them raises Unsupported."""
+    whole: bool = False
+    """The turns are the caller's own request, which is refused rather than cut to fit."""
+    preamble: int | None = None
+    """Only a tool call is wanted. Text is held back until one begins; this many characters end the call."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Reply:
     """What the user must be told, such as that their last turn was cut to fit."""
     notes: tuple[str, ...] = ()
     """What the run's state should say, such as that a fallback stood in."""
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 class Model(Protocol):

@@ -9,6 +9,7 @@ from moot_runtime.errors import ModelError, OutOfTime
 from moot_runtime.models.fit import cut
 from moot_runtime.models.seam import Prompt, focused, instructed, query_of, system, user
 from moot_runtime.node import Resources, Service, branch
+from moot_runtime.relay import MODEL, demands_of, relay
 from moot_runtime.settings import ExpertSettings
 from moot_runtime.step import Step
 
@@ -16,10 +17,9 @@ _RATING = "Say how likely the answer is to be right, as one number from 0 to 100
 
 
 async def answer(expert: ExpertSettings, task: Task, step: Step) -> Result:
-    turns = await step.turns(task.conversation)
     if task.run.mode == "direct":
-        reply = await step.ask("default", Prompt(turns, task.run.sampling), show="content")
-        return task.answered(reply.text, finish=reply.finish, caveat=reply.caveat)
+        return await _directly(task, step)
+    turns = await step.turns(task.conversation)
     asked = instructed(expert.prompt, focused(turns, task.question))
     prompt = Prompt(asked, task.run.sampling, logprobs=expert.rated)
     reply = await step.ask(expert.model, prompt, show="content" if task.live else "reasoning")
@@ -28,6 +28,15 @@ async def answer(expert: ExpertSettings, task: Task, step: Step) -> Result:
     if confidence is None and expert.rated and not task.live:
         confidence = await _own_word(expert, query_of(asked), reply.text, step)
     return task.answered(reply.text, finish=reply.finish, confidence=confidence, caveat=reply.caveat)
+
+
+async def _directly(task: Task, step: Step) -> Result:
+    turns = await step.log.turns(task.conversation)
+    if demands := demands_of(turns):
+        reply = await relay(turns, demands, task.run.sampling, step)
+        return task.answered(reply.text, finish=reply.finish, verbatim=True, tool_calls=reply.tool_calls)
+    reply = await step.ask(MODEL, Prompt(turns, task.run.sampling), show="content")
+    return task.answered(reply.text, finish=reply.finish, caveat=reply.caveat)
 
 
 async def _own_word(expert: ExpertSettings, question: str, text: str, step: Step) -> Confidence | None:

@@ -8,9 +8,11 @@ from itertools import pairwise
 from typing import Any, get_args
 
 from moot_contracts.hints import Offer
-from moot_contracts.messages import Asked, Held, Missed, Planned
+from moot_contracts.messages import Asked, Ended, Held, Missed, Planned
 from moot_contracts.values import Assignment, Plan, Turn
+from moot_runtime import answers, relay
 from moot_runtime.flow import RESEARCH
+from moot_runtime.models.exchanges import in_words
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.node import Claim, Node, Resources, Service
 from moot_runtime.step import Step
@@ -20,6 +22,8 @@ from moot_services.planner.parts import split
 from moot_services.planner.routing import Ranking, Router, generalist, is_expert
 
 _DEEP_EXPERTS = range(2, 4)
+_SHARE_FOR_TOOLS = 0.9
+"""A call of the caller's tools is the whole answer, and may be long."""
 _SHARE_FOR_PLANNING = 0.3
 _SHARE_FOR_BRANCHES = 0.6
 """Of the time left, when their results may have to be merged and checked."""
@@ -48,20 +52,26 @@ class Planner:
         self._claimants = resources.claimants()
         self._router = Router(resources.embedder)
 
-    async def receive(self, asked: Asked, step: Step) -> Planned | Missed | None:
+    async def receive(self, asked: Asked, step: Step) -> Planned | Ended | Missed | None:
         """A run that went to the cache comes here only when the cache is late."""
         if not asked.lookup:
             return await self.plan(asked, step)
         return None if await step.log.get(Held, asked.run.id) else await _give_up_on_cache(asked, step)
 
-    async def plan(self, asked: Asked | Missed, step: Step) -> Planned:
+    async def plan(self, asked: Asked | Missed, step: Step) -> Planned | Ended:
         offers = await self._offers(asked.without)
+        given = () if asked.run.mode == "direct" else await step.log.turns(asked.conversation)
+        if await self._may_want_a_tool(given, offers) and (
+            reply := await relay.chosen_call(given, asked.run.sampling, step)
+        ):
+            return answers.verbatim(asked.run, reply.text, reply.finish, reply.tool_calls)
+        step.until = time.time() + _SHARE_FOR_PLANNING * (asked.run.deadline - time.time())
         if asked.run.mode == "direct":
             plan = _plan([_Part("", branches=[generalist(offers)])], "direct", live=True)
         elif asked.run.mode == "research":
             plan = _plan([_Part("", branches=[RESEARCH])], "research")
         else:
-            turns = await step.turns(asked.conversation)
+            turns = in_words(given)
             plan = await self._choose(asked.run.owner, turns, offers, step, deep=asked.run.mode == "deep")
         left = asked.run.deadline - time.time()
         for_later = (
@@ -69,6 +79,14 @@ class Planner:
         )
         closes_at = asked.run.deadline - for_later
         return Planned(run=asked.run, conversation=asked.conversation, plan=plan, closes_at=closes_at)
+
+    async def _may_want_a_tool(self, given: Sequence[Turn], offers: Mapping[str, Offer]) -> bool:
+        """An exact task needs none of the caller's tools, so no model is asked."""
+        if not relay.demands_of(given):
+            return False
+        turns = in_words(given)
+        parts = await asyncio.to_thread(self._read, query_of(turns), turns[: last_question(turns)], offers)
+        return any(part.claim != "exact" for part in parts)
 
     async def _offers(self, without: Sequence[str]) -> dict[str, Offer]:
         """The branches that are running. Work waits for a configured expert if none is, or on demand."""
@@ -176,10 +194,8 @@ async def _give_up_on_cache(message: Asked | Held, step: Step) -> Missed | None:
 def build(name: str, resources: Resources) -> Service:
     planner = Planner(resources)
     nodes: list[Node[Any]] = [
-        Node(Missed, planner.plan, share=_SHARE_FOR_PLANNING),
-        Node(
-            Asked, planner.receive, share=_SHARE_FOR_PLANNING, due=lambda a: a.lookup.by if a.lookup else None
-        ),
+        Node(Missed, planner.plan, share=_SHARE_FOR_TOOLS),
+        Node(Asked, planner.receive, share=_SHARE_FOR_TOOLS, due=lambda a: a.lookup.by if a.lookup else None),
         Node(Held, _give_up_on_cache, due=lambda held: held.until),
     ]
     return Service(name, nodes, models=[resources.settings.roles.judge], embeds=True)

@@ -1,0 +1,34 @@
+"""Turns a back end's error into one that names its cause and its fix."""
+
+import re
+from urllib.parse import urlsplit
+
+from moot_runtime.errors import ModelError, ModelUnavailable, PromptTooLong, Unsupported
+from moot_runtime.secrecy import scrubbed
+from moot_runtime.settings import ModelSettings
+
+REFUSALS = (400, 422, 501)
+_TOO_LONG = re.compile(r"context[ _](size|length|window)|too many tokens|prompt is too long", re.IGNORECASE)
+_WRAPPING = re.compile(r"(litellm\.\w+|\w+(Error|Exception))(: | - )")
+_CANNOT = re.compile(r"not support|unsupported|requires --jinja|required for image input", re.IGNORECASE)
+"""llama.cpp and Ollama say some of these with status 500."""
+
+
+def explain(error: Exception, settings: ModelSettings, key: str | None, *, relayed: bool) -> ModelError:
+    """`relayed` says that the request was the caller's own, and so may be at fault."""
+    status = getattr(error, "status_code", None) or 500
+    said = scrubbed(_WRAPPING.sub("", str(error)).strip().partition("\n")[0], [key])[:400]
+    base = settings.api_base
+    model = settings.name + (f" at {urlsplit(base).netloc.rpartition('@')[2]}" if base else "")
+    if status in (400, 413) and _TOO_LONG.search(said):
+        fix = "" if relayed else "; lower its `context` setting"
+        return PromptTooLong(f"The prompt is too long for {model}{fix}: {said}")
+    if status in (401, 403):
+        return ModelError(f"The back end of {model} did not accept the API key (status {status}).")
+    if status == 404:
+        return ModelError(f"The back end does not know the model {model}; check its name and URL: {said}")
+    if relayed and (status in REFUSALS or (status == 500 and _CANNOT.search(said))):
+        return Unsupported(f"The model {model} refused the request: {said}")
+    if status in (408, 409, 429) or status >= 500:
+        return ModelUnavailable(f"The model {model} is unreachable or unavailable: {said}")
+    return ModelError(f"The model {model} refused the request: {said}")
