@@ -89,6 +89,8 @@ class Chroma:
 
     def _open(self) -> "ClientAPI":
         if self._client is None:
+            # Chroma imports `numpy.typing` first, which fails while another thread is importing numpy.
+            import numpy  # noqa: F401
             from chromadb.config import Settings as Config
 
             # Without `_env_file`, a `.env` in the working directory could configure it.
