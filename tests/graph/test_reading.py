@@ -175,3 +175,9 @@ async def test_any_text_is_read_or_refused_and_answers_are_real(reader, pieces):
     names = await settled(reader, "org", " ".join(pieces), earlier)
     facts = (DATA / "graph_org.csv").read_text("utf-8")
     assert all(name in facts for name in names or ())
+
+
+async def test_a_noun_narrows_by_the_kinds_that_facts_state(store, owner, embedder):
+    facts = [Fact("P-7", "feeds", "V-1"), Fact("P-7", "feeds", "T-2"), Fact("V-1", "is_a", "valve")]
+    await store.replace(owner, "a.csv", facts)
+    assert await settled(Reader([store], Likeness(embedder)), owner, "Which valves does P-7 feed?") == ["V-1"]
