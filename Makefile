@@ -7,7 +7,7 @@ Q ?= Why is the sky blue? Answer in two sentences.
 export QUESTION := $(value Q)
 unexport Q
 
-.PHONY: up secrets rehearse run serve test lint bench schemas lock
+.PHONY: chaos up secrets rehearse run serve test lint bench schemas lock
 
 run: $(READY)
 	@$(BIN)/moot ask -- "$$QUESTION"
@@ -15,7 +15,7 @@ run: $(READY)
 serve: $(READY)
 	@exec $(BIN)/moot serve
 
-test: lint $(READY) .venv/deploy-tools .venv/searx .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
+test: lint $(READY) .venv/deploy-tools .venv/searx .venv/chromium .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
@@ -42,6 +42,9 @@ secrets:
 rehearse: $(READY) .venv/searx .venv/arcadedb .venv/deploy-tools
 	$(BIN)/pytest -q -s tests/deploy/rehearsal.py
 
+chaos: $(READY)
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
 schemas: .venv/installed
 	$(BIN)/python -m moot_runtime.specification contracts/schemas
 
@@ -57,6 +60,9 @@ lock: .venv/installed
 
 .venv/bin/nats-server: | .venv/installed
 	@sh scripts/get-nats-server.sh $@ >&2
+
+.venv/chromium: | .venv/installed
+	@sh scripts/get-chromium.sh $@ >&2
 
 .venv/searx: | .venv/installed
 	@sh scripts/get-searx.sh $@ >&2

@@ -102,7 +102,7 @@ async def test_a_call_far_longer_than_the_ack_wait_is_made_once(moot, model):
 
 
 async def test_a_replica_takes_no_more_than_it_has_slots_for(moot, model):
-    moot.config["models"]["default"]["concurrency"] = 1
+    moot.config["experts"] = {"general": {"slots": 1}}
     model.script["expert"] = Say("Hi.", wait=0.5)
     await moot.start()
     await moot.start("expert.general")

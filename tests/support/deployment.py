@@ -51,7 +51,9 @@ class Deployment:
 
     async def aclose(self):
         await self.http.aclose()
+        alarm = asyncio.get_running_loop().call_later(45, _show_waits)
         await self._stack.aclose()
+        alarm.cancel()
 
     def settings(self):
         (self.folder / "moot.toml").write_text(tomli_w.dumps(self.config))
@@ -180,6 +182,16 @@ async def chunks(response):
 
 def text_of(events, field="content"):
     return "".join(c["delta"].get(field, "") for event in events for c in event.get("choices", ()))
+
+
+def _show_waits():
+    """A shutdown that hangs leaves nothing on any thread's stack."""
+    for task in asyncio.all_tasks():
+        waiting, places = task.get_coro(), []
+        while frame := getattr(waiting, "cr_frame", None):
+            places.append(f"{frame.f_code.co_qualname}:{frame.f_lineno}")
+            waiting = waiting.cr_await
+        print(" > ".join(places), file=sys.stderr, flush=True)
 
 
 async def _end(process):

@@ -129,6 +129,7 @@ class Settings(Table):
     neo4j_url: SecretStr | None = None
     searxng_url: SecretStr | None = None
     api_keys: tuple[tuple[Token, SecretStr], ...] = ()
+    sharing: dict[Token, tuple[Token | Literal["*"], ...]] = Field(default={})
     models: dict[str, ModelSettings] = Field(default={"default": ModelSettings()})
     roles: Roles = Roles()
     experts: dict[Name, ExpertSettings] = Field(default={})
@@ -173,6 +174,11 @@ class Settings(Table):
     def with_fallbacks(self, reference: str) -> list[ModelSettings]:
         """A fallback's own fallbacks are not followed."""
         return list(map(self.model, dict.fromkeys([reference, *self.model(reference).fallbacks])))
+
+    def readable_by(self, owner: str) -> list[str]:
+        """Whose sources an owner's questions draw on, their own first."""
+        sharers = (sharer for sharer, readers in self.sharing.items() if {owner, "*"} & set(readers))
+        return list(dict.fromkeys([owner, *sharers]))
 
     def secrets(self) -> list[str]:
         keys = [os.environ.get(model.api_key_env or "", "") for model in self.models.values()]

@@ -1,7 +1,7 @@
 """Where research looks: the web's engines in their order, and the owner's documents."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from moot_contracts.values import Source
@@ -25,15 +25,16 @@ class Found:
 
 
 class Places:
-    def __init__(self, web: Web, library: Library) -> None:
+    def __init__(self, web: Web, library: Library, readable_by: Callable[[str], Sequence[str]]) -> None:
+        self._readable_by = readable_by
         self.web = web
         self._library = library
 
     async def has_documents(self, owner: str) -> bool:
-        return not await self._library.is_empty(owner)
+        return not all([await self._library.is_empty(each) for each in self._readable_by(owner)])
 
     async def in_documents(self, owner: str, queries: Sequence[str], limit: int = _PER_QUERY) -> list[Found]:
-        found = await self._library.search(owner, queries, limit)
+        libraries = [await self._library.search(each, queries, limit) for each in self._readable_by(owner)]
         return [
             Found(
                 Source(kind="document", title=p.title, file=p.file, page=p.page, text=p.text),
@@ -41,6 +42,7 @@ class Places:
                 DOCUMENTS,
                 rank,
             )
+            for found in libraries
             for q, passages in zip(queries, found, strict=True)
             for rank, p in enumerate(passages)
         ]

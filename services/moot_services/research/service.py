@@ -56,7 +56,8 @@ class Researcher:
         self._embedder = resources.embedder
         self._assistants = Assistants(resources.embedder)
         self._reader, self._library = Reader(), Library(resources)
-        self._places = Places(Web(resources.settings, self._reader), self._library)
+        web = Web(resources.settings, self._reader)
+        self._places = Places(web, self._library, resources.settings.readable_by)
 
     def offer(self) -> Offer:
         return _ON_THE_WEB if self._places.web.engines else _IN_DOCUMENTS
