@@ -83,6 +83,8 @@ class Door:
             metrics.REQUESTS.labels("", refusal.status).inc()
             return await errors.response(refusal)(scope, receive, send)
         receive = limit.bounded(receive) if is_upload(headers) else _shallow(limit.bounded(receive))
+        if scope["path"].startswith("/v1/page/"):  # several a second while an answer streams
+            return await self._app(scope, receive, send)
         return await self._traced(scope, receive, send, headers)
 
     def _guards(self, scope: Scope) -> bool:

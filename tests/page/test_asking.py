@@ -116,10 +116,12 @@ async def test_the_pipeline_lights_up_as_the_run_goes(page, model):
 
     await page.keyboard.press("Escape")
     model.script["merger"] = "A merged answer."
+    model.script["critic"] = '{"supported": false, "reason": "Nobody mentioned that."}'
     await button(turn, "Regenerate").click()
-    await expect(stage(page, "critic")).to_contain_text("Checked")
-    await expect(turn.locator(".prose")).to_have_text("A merged answer.")
-    await expect(page.locator(".totals")).to_contain_text(re.compile(r"Model calls5Tokens\d\d"))
+    await expect(stage(page, "critic")).to_contain_text(re.compile("Disputed.*Nobody mentioned that."))
+    await expect(stage(page, "merger")).to_contain_text("Revised")
+    await expect(turn.locator(".prose")).to_contain_text("A merged answer.")
+    await expect(page.locator(".totals")).to_contain_text(re.compile(r"Model calls7Tokens\d\d"))
 
 
 async def test_a_failure_says_who_failed_and_why(page, model):
@@ -150,6 +152,13 @@ async def test_a_lost_connection_loses_neither_question_nor_run(page, moot, mode
     await expect(page.locator(".turn")).to_contain_text("Asking")
     await moot.http.delete(f"/v1/runs/{run_id(page)}")
     await expect(page.locator(".turn")).to_contain_text("erased")
+
+
+async def test_an_answer_that_cannot_be_rendered_is_shown_plain(page, model):
+    model.script["expert"] = "**Still** <b>here</b>"
+    await page.route("**/page/render", lambda route: route.fulfill(status=422))
+    turn = await answered(page, "Say something bold", "Direct")
+    await expect(turn.locator(".prose")).to_have_text("**Still** <b>here</b>")
 
 
 async def test_past_runs_are_listed_opened_downloaded_and_erased(page, moot):

@@ -55,6 +55,13 @@ async def test_a_dropped_folder_is_walked_and_its_progress_shown(page, moot, tmp
     await expect(page.get_by_role("progressbar")).to_be_hidden()
 
 
+async def test_an_upload_over_the_limit_says_so(page, moot, another_gateway, monkeypatch):
+    monkeypatch.setitem(moot.config, "sources", {"upload_bytes": 100_000})
+    await page.goto(await another_gateway())
+    await drop(page, {"long.txt": "word " * 400_000})
+    await expect(page.locator("#rejected")).to_contain_text("long.txt: The request is larger than 100000")
+
+
 async def test_a_report_shows_its_rounds_claims_and_the_passage_behind_a_citation(page, moot, model):
     await upload(moot, {"ferry.md": FERRY})
     model.script["reporter"] = (

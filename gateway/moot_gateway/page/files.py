@@ -35,9 +35,9 @@ class _Files(StaticFiles):
 
 
 def install(app: FastAPI) -> None:
-    page = (_FOLDER / "index.html").read_text("utf-8").replace("{formats}", ",".join(FORMATS))
     app.mount("/static", _Files(directory=_FOLDER / "static"))
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-    async def index() -> Response:
+    def index() -> Response:
+        page = (_FOLDER / "index.html").read_text("utf-8").replace("{formats}", ",".join(FORMATS))
         return HTMLResponse(page, headers=_HEADERS)

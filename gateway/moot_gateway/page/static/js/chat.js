@@ -18,6 +18,7 @@ const thread = byId("thread");
 let turns = [];
 let inspected = null;
 let starting = false;
+let opening = false;
 /** Aborted when another conversation takes this one's place. */
 let life = new AbortController();
 
@@ -28,13 +29,14 @@ export async function open(id) {
   const { signal } = (life = new AbortController());
   turns = [];
   inspected = null;
+  opening = Boolean(id);
   thread.replaceChildren(id ? h("p.hint", "Opening…") : "");
   draw();
   if (!id) return composer.focus();
   try {
     const found = await lineage(id);
     if (signal.aborted) return;
-    const { messages } = found[0].state;
+    const { messages } = found[0];
     const before = messages.slice(0, messages.findLastIndex(({ role }) => role === "user"));
     thread.replaceChildren(...before.slice(-MOST_MESSAGES_SHOWN).map(earlier));
     composer.setMode(found.at(-1).state.mode);
@@ -43,6 +45,8 @@ export async function open(id) {
     const retry = error.status !== 404 && h("button.link", { onclick: () => open(id) }, "Try again");
     if (!signal.aborted) thread.replaceChildren(notice("bad", error.message, " ", retry));
   }
+  opening &&= signal.aborted;
+  draw();
 }
 
 /** The run, after those that this browser knows it to follow up. */
@@ -78,7 +82,7 @@ function draw() {
   const last = turns.at(-1);
   byId("chat").classList.toggle("empty", !thread.children.length);
   last?.draw();
-  composer.setState({ running: Boolean(last?.run.running), starting, following: Boolean(last) });
+  composer.setState({ running: Boolean(last?.run.running), waiting: starting || opening, following: Boolean(last) });
   pipeline.show(inspected?.run);
   if (!byId("chat").hidden) setTitle(turns[0]?.run.state.query);
 }
@@ -89,7 +93,7 @@ const redraw = coalesced(draw, () => 30);
 function soFar() {
   const run = turns.at(-1)?.run;
   if (!run) return [];
-  const { messages } = run.state;
+  const { messages } = run;
   return run.answer ? [...messages, { role: "assistant", content: run.answer }] : messages.slice(0, -1);
 }
 
@@ -123,7 +127,7 @@ function join(run, replacing) {
 }
 
 function regenerate() {
-  start(turns.at(-1).run.state.messages, { fresh: true });
+  start(turns.at(-1).run.messages, { fresh: true });
   composer.focus();
 }
 

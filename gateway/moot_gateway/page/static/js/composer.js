@@ -16,9 +16,9 @@ export const refuse = (reason) => say(byId("refusal"), reason);
 /** On a phone, focus would raise the keyboard over the page. */
 export const focus = () => matchMedia("(pointer: fine)").matches && box.focus();
 
-export function setState({ running, starting, following }) {
+export function setState({ running, waiting, following }) {
   if (!running && document.activeElement === byId("stop")) focus();
-  busy = running || starting;
+  busy = running || waiting;
   byId("stop").hidden = !running;
   byId("ask").hidden = running;
   byId("ask").disabled = busy || !box.value.trim();

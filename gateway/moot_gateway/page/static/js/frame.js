@@ -36,6 +36,7 @@ export function revealPipeline() {
   else setDrawer("pipeline");
 }
 
+byId("skip").addEventListener("click", () => main.focus());
 byId("show-menu").addEventListener("click", () => setDrawer("menu"));
 byId("show-pipeline").addEventListener("click", revealPipeline);
 byId("hide-pipeline").addEventListener("click", () => {

@@ -50,7 +50,8 @@ function row({ id, query, status, created_at }) {
   });
   const mark = status !== "completed" && h(`span.dot.${status}`, { role: "img", "aria-label": status });
   const title = `${query}\n${moment(created_at)}, ${status}`;
-  return h("li", h("a", { href: `#/runs/${id}`, title }, h("span", { dir: "auto" }, query), mark), tool("trash", "Erase", erase));
+  const link = h("a", { href: `#/runs/${id}`, title }, h("span", { dir: "auto" }, query), mark);
+  return h("li", link, tool("trash", "Erase", erase));
 }
 
 byId("older").addEventListener("click", () => {

@@ -9,12 +9,17 @@ import { badge, hue, notice } from "./widgets.js";
 import { capital, duration, moment, nodeName, number, percent } from "./words.js";
 
 const TONES = { running: "busy", completed: "good", partial: "doubt", failed: "bad" };
+const ROOM_FOR_A_STAGE = 160;
 const work = byId("work");
 const list = h("ol.stages");
 let shown = null;
+let followed = null;
 
 export function show(run) {
-  if (run !== shown) sync(list, []);
+  if (run !== shown) {
+    sync(list, []);
+    work.scrollTo(0, 0);
+  }
   shown = run;
   document.body.classList.toggle("with-run", Boolean(run));
   if (!run) return sync(work, []);
@@ -35,6 +40,16 @@ export function show(run) {
     draft.textContent = run.drafts.get(draft.dataset.draft)?.text.slice(-400).trim() ?? "";
   }
   tick();
+  keepInView(list.querySelector("[data-status=working]"));
+}
+
+/** Once for each stage, and not while the user is reading the panel. */
+function keepInView(stage) {
+  if (stage && stage !== followed && !work.matches(":hover, :focus-within")) {
+    const below = stage.getBoundingClientRect().top + ROOM_FOR_A_STAGE - work.getBoundingClientRect().bottom;
+    work.scrollBy(0, Math.max(0, below));
+  }
+  followed = stage;
 }
 
 function tick() {

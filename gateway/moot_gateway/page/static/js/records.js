@@ -23,7 +23,8 @@ function research(detail) {
     return round(at + 1, results.filter(own), summaries.filter(own));
   });
   const searches = queries.map((query) => h("li", icon("search"), h("span", { dir: "auto" }, query)));
-  const label = `${count(queries.length, "search term")}${detail.used_fallback_search ? ", with the fallback engine" : ""}`;
+  const fallback = detail.used_fallback_search ? ", with the fallback engine" : "";
+  const label = count(queries.length, "search phrase") + fallback;
   return [
     rounds,
     folded(label, h("ul.found", searches)),
@@ -35,7 +36,13 @@ function round(number, results, summaries) {
   const relevant = summaries.filter((each) => each.relevant).length;
   const tally = summaries.length ? `${relevant} of ${summaries.length} relevant` : "nothing new to read";
   const line = (mark, state, source, aside) =>
-    h("li", { "data-found": state, title: state }, icon(mark), outward(source.url, source.title || place(source)), h("span.hint", aside));
+    h(
+      "li",
+      { "data-found": state, title: state },
+      icon(mark),
+      outward(source.url, source.title || place(source)),
+      h("span.hint", aside),
+    );
   return h(
     "div.round-of",
     h("p", h("b", `Round ${number}`), h("span.hint", tally)),
@@ -68,6 +75,7 @@ function walk(facts, relations, answer) {
 
 function toolCall({ server, tool, arguments: given, result }) {
   const brief = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null)).slice(0, LONGEST_VALUE);
-  const rows = [...Object.entries(given), ["result", result]].map(([name, value]) => [h("dt", name), h("dd", brief(value))]);
-  return [h("p", h("code", tool), " ", h("span.hint", `on ${server}`)), h("dl.call", rows)];
+  const rows = [...Object.entries(given), ["result", result]];
+  const call = h("dl.call", rows.map(([name, value]) => [h("dt", name), h("dd", brief(value))]));
+  return [h("p", h("code", tool), " ", h("span.hint", `on ${server}`)), call];
 }

@@ -37,6 +37,17 @@ export class Run extends EventTarget {
     return this.state.final_answer ?? this.content;
   }
 
+  /** The messages that it was asked with, as far as they are text. */
+  get messages() {
+    const spoken = this.state.messages.filter(({ content, once }) => content && !once);
+    return spoken.map(({ role, content }) => ({ role, content }));
+  }
+
+  /** False if another client sent it images, tools or a format, which the page cannot send again. */
+  get repeatable() {
+    return this.state.messages.every((message) => Object.keys(message).length === 2);
+  }
+
   async stop() {
     this.#take(await call("POST", `runs/${this.id}/cancel`));
   }
@@ -63,7 +74,8 @@ export class Run extends EventTarget {
     else if (event) this.#refresh();
   }
 
-  #write({ channel, writer, attempt, offset, text }) {
+  #write({ channel, writer, attempt, offset, text, call: toolCall }) {
+    if (toolCall) return;
     if (channel === "content") {
       const name = `${writer} ${attempt}`;
       const before = this.#attempts.get(name) ?? { text: "", reached: 0 };

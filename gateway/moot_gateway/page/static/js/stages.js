@@ -31,9 +31,10 @@ export function stages(run) {
     return (visits.length || status || (node === "planner" && data)) && [node, [data, status], build];
   };
   return [
-    entry("cache", state.cache_match, cache),
+    (state.cache_match || busy.has("cache")) && entry("cache", state.cache_match, cache),
     entry("planner", state.plan, planner),
     ...branches(state).map((each) => {
+      if (each.status === "not needed") return null;
       const live = each.assignment.branch === "research" && !each.finding ? state.research_result : null;
       const part = state.plan.parts.length ? each.assignment.part + 1 : null;
       return [each.assignment.id, { ...each, live, part }, branch];
@@ -54,8 +55,8 @@ const draft = (writer) => h("p.draft", { "data-draft": writer, dir: "auto" });
 
 const prose = (text) => h("div.excerpt", { tabindex: 0 }, new Prose().show(text).element);
 
-function cache(match, working) {
-  if (!match) return !working && h("p.hint", "No earlier answer was used.");
+function cache(match) {
+  if (!match) return null;
   const earlier = h("a", { href: `#/runs/${match.run}`, dir: "auto" }, match.question);
   return [h("p.hint", `Answered on ${moment(match.answered_at)}, as:`), h("p", earlier)];
 }
@@ -67,14 +68,13 @@ function planner(plan) {
 
 function branch({ assignment, finding, status, live, part }) {
   const own = record(assignment.branch, finding?.detail ?? live);
-  const text = finding?.text && (own ? folded("What it handed in", prose(finding.text)) : prose(finding.text));
   const body = [
     own,
     status === "working" && draft(`result.${assignment.id}`),
-    text,
+    !own && finding?.text && prose(finding.text),
     finding?.failure && notice(status === "declined" ? "quiet" : "bad", finding.failure.message),
     finding?.caveat && notice("doubt", finding.caveat),
-    finding?.confidence && meter(finding.confidence),
+    finding?.confidence && !finding.exact && meter(finding.confidence),
   ];
   return stage(assignment.branch, finding?.exact ? "exact" : status, body, part);
 }
@@ -93,8 +93,9 @@ function critic(critique) {
   if (!critique) return null;
   const { claims, objections } = critique;
   const upheld = claims.filter((claim) => claim.verdict === "supported").length;
+  const tally = claims.length ? `${upheld} of ${count(claims.length, "claim")} supported` : "No sources to check it by";
   return [
-    h("p.verdict", verdict(critique), claims.length && h("span.hint", `${upheld} of ${count(claims.length, "claim")} supported`)),
+    h("p.verdict", verdict(critique), h("span.hint", tally)),
     claims.length && h("ul.claims", claims.map(claim)),
     objections.map(({ reason }) => notice("bad", reason)),
   ];
@@ -104,5 +105,5 @@ function claim({ text, verdict, by, evidence, reason }) {
   const mark = icon({ supported: "check", unsupported: "cross" }[verdict] ?? "alert");
   const ruling = `${capital(verdict)}, by ${by === "judge" ? "the judge model" : by}${reason ? `: ${reason}` : ""}`;
   const grounds = evidence ? folded(ruling, h("blockquote", { dir: "auto" }, evidence)) : h("p.hint", ruling);
-  return h("li", { "data-verdict": verdict }, mark, h("div", h("p", { dir: "auto" }, text), grounds));
+  return h("li", { "data-verdict": verdict }, mark, h("div", new Prose().show(text).element, grounds));
 }

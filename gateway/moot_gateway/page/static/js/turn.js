@@ -54,13 +54,16 @@ export class Turn {
     const nodes = running ? atWork(state).map(({ node }) => node) : consulted(state);
     const { critique, cache_hit: cached } = state;
     sync(this.#status, [["", { nodes, running, offline, critique, cached }, (data) => this.#summary(data)]]);
-    say(this.#draft, running && !answer && [...drafts.values()].at(-1)?.text.slice(-DRAFT_SHOWN).trim());
+    const [writer, draft] = [...drafts].at(-1) ?? [];
+    const handedIn = state.worker_results?.some(({ assignment }) => writer === `result.${assignment.id}`);
+    say(this.#draft, running && !answer && !handedIn && draft?.text.slice(-DRAFT_SHOWN).trim());
     this.#prose.show(unlisted(answer, state), { sources: cited(state).length, growing: running });
     sync(this.#below, [
       gone && ["gone", 0, () => notice("bad", "This run has been erased.")],
       state.error && ["error", state.error, (error) => notice("bad", h("b", "No answer. "), error.message)],
       state.status === "cancelled" && ["stopped", 0, () => notice("quiet", "Stopped.")],
       state.finish === "length" && ["cut", 0, () => notice("doubt", "The model reached its length limit.")],
+      state.tool_calls && ["calls", state.tool_calls, toolCalls],
       state.sources.length && ["sources", state.sources, sourceCards],
       !running && !gone && ["actions", 0, () => this.#actions()],
     ]);
@@ -100,9 +103,14 @@ export class Turn {
       answer && tool("download", "Download as Markdown", () => download(state.query, answer)),
       tool("link", "Copy link", () => copy(new URL(`#/runs/${id}`, location).href)),
       state.final_answer !== null && thumbs,
-      again,
+      this.run.repeatable && again,
     );
   }
+}
+
+function toolCalls(calls) {
+  const listed = calls.map((each) => h("p", h("code", `${each.name}(${each.arguments})`)));
+  return notice("quiet", "The model asked its client to call:", listed);
 }
 
 function consulted(state) {

@@ -47,9 +47,9 @@ export const emblem = (node) => h("span.emblem", hue(node), icon(look(node)[0]))
 
 const VERDICTS = {
   exact: ["good", "Exact", "Code worked this out; no model wrote it"],
-  supported: ["good", "Checked", "The critic found it supported by the sources or the experts"],
-  disputed: ["bad", "Disputed", "The critic still objects"],
-  unchecked: ["quiet", "Unchecked", "The critic did not check this"],
+  supported: ["good", "Checked", "The critic found each claim in the sources"],
+  disputed: ["bad", "Disputed", "The critic objected to some of it"],
+  unchecked: ["quiet", "Unchecked", "Some or all of it was not checked against sources"],
 };
 
 export const verdict = (critique) => badge(...(VERDICTS[critique.verdict] ?? ["quiet", critique.verdict]));
