@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_RACES_LOST = 3
 _SCHEMES = [scheme + tls for scheme in ("neo4j", "bolt") for tls in ("", "+s", "+ssc")]
 
 
@@ -47,7 +48,13 @@ class Bolt:
             return [await (await transaction.run(query, values)).values() for query in queries][-1]
 
         async with await self._session("WRITE") as session:
+            from neo4j.exceptions import ConstraintError
+
             with self._translated():
+                for _ in range(_RACES_LOST):
+                    # A rival's MERGE made the node first. The next try finds it.
+                    with contextlib.suppress(ConstraintError):
+                        return await session.execute_write(work)
                 return await session.execute_write(work)
 
     async def aclose(self) -> None:
