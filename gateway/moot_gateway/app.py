@@ -14,6 +14,7 @@ from moot_gateway import chat, errors, runs, services, sources
 from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
 from moot_gateway.page import files, rendering
+from moot_gateway.responses import routes as responses
 from moot_runtime import metrics
 from moot_runtime.errors import Refused, SetupError
 from moot_runtime.host import Host
@@ -30,6 +31,7 @@ def create(desk: Desk) -> FastAPI:
     app.add_middleware(Door, settings=desk.host.settings)
     errors.install(app)
     app.include_router(chat.router)
+    app.include_router(responses.router)
     app.include_router(runs.router)
     app.include_router(sources.router)
     app.include_router(services.router)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
+from pydantic_core import to_json
 
 from moot_contracts import subjects
 from moot_contracts.messages import Asked, Ended
@@ -16,14 +17,14 @@ from moot_contracts.state import RunState
 from moot_contracts.values import Mode, Run, Turn
 from moot_gateway.admission import Admission
 from moot_gateway.caching import lookup_for
-from moot_gateway.requests import Question
+from moot_gateway.requests import Asking
+from moot_gateway.routing import route
 from moot_gateway.watching import Watch, Watches
 from moot_runtime import logs, telemetry
 from moot_runtime.errors import Refused
 from moot_runtime.flow import RESEARCH
 from moot_runtime.host import Host
 from moot_runtime.log.index import Index
-from moot_runtime.models.seam import query_of
 
 RUN_HEADER = "x-moot-run-id"
 
@@ -52,9 +53,11 @@ class Caller:
     """Unwound when the response has been sent."""
     cache_control: str = ""
 
-    async def ask(self, question: Question, mode: Mode, key: str | None = None) -> tuple[Run, Watch]:
+    async def ask(self, question: Asking, mode: Mode, key: str | None = None) -> tuple[Run, Watch]:
         """Once this returns, the run is stored and will end. The same `key` gives the same run."""
-        turns = self._checked(question, mode)
+        if mode == "research" and RESEARCH in question.without:
+            raise Refused(400, "invalid_request", "Research mode cannot do without research.", "without")
+        mode, turns = route(question.turns(), question.demands(), mode)
         await self._check_left_out(question.without)
         run_id = uuid.uuid4().hex if key is None else _digest(f"{self.owner} {key}")
         fingerprint = (
@@ -63,7 +66,7 @@ class Caller:
         watch = self.watch(run_id)
         asked = await self._earlier(run_id) if key is not None else None
         if asked is None:
-            await self.desk.admission.admit(run_id, sum(len(turn.content) for turn in turns))
+            await self.desk.admission.admit(run_id, size_of(turns))
             try:
                 asked = await self._store(watch, question, mode, turns, fingerprint)
             except BaseException:
@@ -90,16 +93,6 @@ class Caller:
     async def state(self, run_id: str, watch: Watch | None = None) -> RunState | None:
         return await self.desk.host.archive.state(self.owner, run_id, watch.known if watch else None)
 
-    def _checked(self, question: Question, mode: Mode) -> list[Turn]:
-        if mode == "research" and RESEARCH in question.without:
-            raise Refused(400, "invalid_request", "Research mode cannot do without research.", "without")
-        turns = question.turns()
-        if not query_of(turns).strip():
-            raise Refused(
-                400, "invalid_request", "There is no question: no user message has text.", "messages"
-            )
-        return turns
-
     async def _check_left_out(self, without: list[str]) -> None:
         if not without:
             return
@@ -116,7 +109,7 @@ class Caller:
         return await self.desk.host.log.get(Asked, run_id)
 
     async def _store(
-        self, watch: Watch, question: Question, mode: Mode, turns: list[Turn], fingerprint: str
+        self, watch: Watch, question: Asking, mode: Mode, turns: list[Turn], fingerprint: str
     ) -> Asked:
         host, now = self.desk.host, time.time()
         deadline = now + (question.deadline_seconds or getattr(host.settings.deadlines, mode))
@@ -146,6 +139,10 @@ class Caller:
         if conversation.stored and conversation != entry.message.conversation:  # a twin request won
             await host.log.records.bodies.delete(conversation.stored, overwrite=True)
         return entry.message
+
+
+def size_of(turns: list[Turn]) -> int:
+    return len(to_json(turns))
 
 
 def no_such_run(run_id: str) -> Refused:

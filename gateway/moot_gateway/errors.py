@@ -22,7 +22,7 @@ _STATUS_OF_FAILURE = {
     "deadline_exceeded": 504,
     **dict.fromkeys(("model_error", "model_unavailable", "unreachable"), 502),
     **dict.fromkeys(("search_failed", "search_blocked", "fetch_failed"), 502),
-    "context_length_exceeded": 400,
+    **dict.fromkeys(("context_length_exceeded", "unsupported_by_model"), 400),
     "internal_error": 500,
     "unreadable_message": 500,
 }

@@ -1,10 +1,13 @@
 """What the gateway accepts, and how it becomes a question."""
 
-from typing import Annotated, Any, Literal, Self
+from abc import ABC, abstractmethod
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from moot_contracts.values import Mode, Sampling, ServiceName, Turn
+from moot_contracts.values import Demands, Mode, Sampling, ServiceName, Turn
+from moot_gateway import dialogue, fields
+from moot_gateway.dialogue import ChatMessage, Text
 from moot_runtime.errors import Refused
 from moot_runtime.settings.table import LONGEST_DEADLINE
 
@@ -15,56 +18,23 @@ MODELS: dict[str, Mode] = {
     "moot-direct": "direct",
 }
 
-# Any constraint makes pydantic refuse half a surrogate pair, which JSON allows and UTF-8 cannot store.
-Text = Annotated[str, Field(min_length=0)]
 Penalty = Annotated[float, Field(ge=-2, le=2)]
 TokenCount = Annotated[int, Field(ge=1, le=10_000_000)]
 
 
-class ContentPart(BaseModel):
-    type: Literal["text"]
-    text: Text
-
-
-class ChatMessage(BaseModel):
-    role: Literal["system", "developer", "user", "assistant"]
-    content: list[ContentPart] = Field(
-        default=[], max_length=1000, fail_fast=True, description="A string, or a list of text parts"
-    )
-
-    @field_validator("content", mode="before", json_schema_input_type=str | list[ContentPart] | None)
-    @classmethod
-    def _as_parts(cls, content: Any) -> Any:
-        return (
-            [{"type": "text", "text": content or ""}]
-            if content is None or isinstance(content, str)
-            else content
-        )
-
-    def turn(self) -> Turn:
-        role = "system" if self.role == "developer" else self.role
-        return Turn(role=role, content="\n".join(part.text for part in self.content))
-
-
+MOST_TURNS = 10_000
 # Without fail_fast, a list of a million faults would cost seconds and gigabytes to describe.
-Messages = Annotated[list[ChatMessage], Field(max_length=10_000, fail_fast=True)]
+Messages = Annotated[list[ChatMessage], Field(max_length=MOST_TURNS, fail_fast=True)]
 _MOST_FIELDS = 100
 
 
-class Question(BaseModel):
-    """The fields that both ways of asking share."""
+class Asking(BaseModel, ABC):
+    """What every way of asking has."""
 
-    messages: Messages = []
     deadline_seconds: float | None = Field(default=None, gt=0, le=LONGEST_DEADLINE)
     without: list[ServiceName] = Field(default=[], max_length=100, description="Branches to leave out")
-    max_tokens: TokenCount | None = None
-    max_completion_tokens: TokenCount | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
     top_p: float | None = Field(default=None, ge=0, le=1)
-    frequency_penalty: Penalty | None = None
-    presence_penalty: Penalty | None = None
-    seed: int | None = Field(default=None, ge=-(2**63), lt=2**63)
-    stop: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=16)] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -72,6 +42,27 @@ class Question(BaseModel):
         if isinstance(body, dict) and len(body) > _MOST_FIELDS:
             raise ValueError(f"more than {_MOST_FIELDS} fields")
         return body
+
+    @abstractmethod
+    def turns(self) -> list[Turn]: ...
+
+    @abstractmethod
+    def sampling(self) -> Sampling: ...
+
+    def demands(self) -> Demands:
+        return Demands()
+
+
+class Question(Asking):
+    """The fields that `/v1/runs` shares with chat."""
+
+    messages: Messages = []
+    max_tokens: TokenCount | None = None
+    max_completion_tokens: TokenCount | None = None
+    frequency_penalty: Penalty | None = None
+    presence_penalty: Penalty | None = None
+    seed: int | None = Field(default=None, ge=-(2**63), lt=2**63)
+    stop: Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=16)] | None = None
 
     @field_validator("stop", mode="before", json_schema_input_type=str | list[str] | None)
     @classmethod
@@ -83,9 +74,8 @@ class Question(BaseModel):
 
     def sampling(self) -> Sampling:
         given = self.model_dump(include=set(Sampling.model_fields))
-        return Sampling(
-            **given | {"max_tokens": self.max_completion_tokens or self.max_tokens, "stop": self.stop or None}
-        )
+        stop = tuple(filter(None, self.stop or ())) or None
+        return Sampling(**given | {"max_tokens": self.max_completion_tokens or self.max_tokens, "stop": stop})
 
 
 class RunRequest(Question, extra="forbid"):
@@ -107,34 +97,30 @@ class Feedback(BaseModel, extra="forbid", strict=True):
     good: bool
 
 
-class StreamOptions(BaseModel):
+class StreamOptions(BaseModel, extra="allow"):
     include_usage: bool | None = False
 
 
-class ChatRequest(Question):
+class ChatRequest(Question, extra="allow"):
     model: Text
     messages: Messages = Field(min_length=1)
     stream: bool | None = False
     stream_options: StreamOptions | None = None
-    n: int | None = None
-    logprobs: bool | None = None
-    response_format: dict[str, Any] | None = None
-    tool_choice: str | dict[str, Any] | None = None
+    response_format: dialogue.Format | None = None
+    tools: Annotated[list[dialogue.Tool], Field(max_length=dialogue.MOST_TOOLS, fail_fast=True)] | None = None
+    tool_choice: dialogue.Choice | dialogue.NamedChoice | None = None
+    parallel_tool_calls: bool | None = None
 
-    def mode(self) -> Mode:
+    def unused(self) -> dict[str, str]:
         """Refuses a request whose reply would not be what the caller asked for."""
-        unmet = {
-            "n": self.n not in (None, 1),
-            "logprobs": self.logprobs,
-            "response_format": (self.response_format or {}).get("type", "text") != "text",
-            "tool_choice": self.tool_choice not in (None, "auto", "none"),
-        }
-        for name, asked in unmet.items():
-            if asked:
-                raise Refused(
-                    400, "unsupported_parameter", f"Moot cannot honour this value of `{name}`.", name
-                )
-        return mode_of(self.model)
+        fields.unused(self.stream_options.model_extra if self.stream_options else None)
+        return fields.unused(self.model_extra)
+
+    def demands(self) -> Demands:
+        given = self.tool_choice
+        choice = given.function if isinstance(given, dialogue.NamedChoice) else given
+        functions = [tool.function for tool in self.tools or ()]
+        return dialogue.demands(functions, choice, self.parallel_tool_calls, self.response_format)
 
 
 def mode_of(model: str) -> Mode:

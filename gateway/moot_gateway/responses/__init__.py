@@ -1,0 +1,1 @@
+"""OpenAI's Responses protocol, on the same core as its chat protocol."""
