@@ -161,6 +161,17 @@ async def test_an_answer_that_cannot_be_rendered_is_shown_plain(page, model):
     await expect(turn.locator(".prose")).to_have_text("**Still** <b>here</b>")
 
 
+async def test_another_clients_run_with_tools_is_shown_and_followed_up_as_text(page, moot, model):
+    model.script["expert"] = Say(calls=(("weather", '{"city": "Oslo"}'),))
+    request = {"model": "moot", "messages": [{"role": "user", "content": "Is it raining in Oslo?"}]}
+    tools = {"tools": [{"type": "function", "function": {"name": "weather"}}], "tool_choice": "required"}
+    response = await moot.http.post("/v1/chat/completions", json=request | tools)
+    await page.goto(f"/#/runs/{response.headers['x-moot-run-id']}")
+    await expect(page.locator(".turn")).to_contain_text('weather({"city": "Oslo"})')
+    await expect(button(page, "Regenerate")).to_have_count(0)
+    await expect(await answered(page, "What is 9 times 9?", "Auto")).to_contain_text("81")
+
+
 async def test_past_runs_are_listed_opened_downloaded_and_erased(page, moot):
     state = await moot.ask("Expand (x + 2)^3")
     await page.reload()

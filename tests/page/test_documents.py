@@ -91,6 +91,20 @@ async def test_the_path_through_the_graph_and_a_tool_call_are_shown(page, moot):
     await expect(stage(page, "tools").locator(".call")).to_contain_text("42.16")
 
 
+async def test_a_web_source_is_a_link_only_if_its_address_is_a_web_page(page, moot):
+    addresses = ["https://www.example.com/tower", "javascript:alert(1)"]
+    state = await moot.ask("What is 2 + 3?")
+    state["sources"] = [{"kind": "web", "title": HOSTILE, "url": url, "cited": True} for url in addresses]
+    await page.route(f"**/v1/runs/{state['id']}", lambda route: route.fulfill(json=state))
+    await page.goto(f"/#/runs/{state['id']}")
+    await expect(page.locator(".card .hint span").first).to_have_text("example.com")
+    for at, links in enumerate((addresses[:1], [])):
+        await page.locator(".card").nth(at).click()
+        await expect(page.get_by_role("dialog")).to_contain_text(HOSTILE + addresses[at])
+        await expect(page.get_by_role("dialog").get_by_role("link")).to_have_text(links)
+        await page.keyboard.press("Escape")
+
+
 async def test_hostile_text_stays_text_wherever_it_is_shown(page, moot, model):
     name = "<img src=x onerror=alert(1)>.md"
     await drop(page, {name: f"# {HOSTILE}\n\nThe Skarn ferry leaves at 09:40 {HOSTILE}."})
