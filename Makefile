@@ -15,7 +15,7 @@ run: $(READY)
 serve: $(READY)
 	@exec $(BIN)/moot serve
 
-test: lint $(READY) .venv/deploy-tools .venv/searx .venv/chromium .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter)
+test: lint $(READY) .venv/deploy-tools .venv/searx .venv/chromium .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter .venv/openai-node)
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
@@ -69,6 +69,9 @@ lock: .venv/installed
 
 .venv/arcadedb .venv/cypher-linter: | .venv/installed
 	@PYTHON=$(BIN)/python sh scripts/get-graph-test-tools.sh $(@F) $@ >&2
+
+.venv/openai-node: | .venv/installed
+	@sh scripts/get-openai-node.sh $@ >&2
 
 .venv/deploy-tools: | .venv/installed
 	@sh scripts/get-deploy-test-tools.sh $@ >&2

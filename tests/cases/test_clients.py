@@ -3,17 +3,64 @@
 import openai
 import pytest
 
+from moot_contracts.hints import Bid, Offer
+from moot_contracts.values import Source
+from moot_runtime.node import branch
 from tests.support.deployment import chunks, text_of
 from tests.support.model_server import Say
+from tests.support.shared import CACHED, asking, chat, fresh_model, shared, tool
 
 HELLO = [{"role": "user", "content": [{"type": "text", "text": "Hello"}, {"type": "text", "text": "there"}]}]
+TOOLS = [tool("search_notes", query="string"), tool("get_current_timestamp")]
+HISTORY = "\n### Chat History:\n<chat_history>\nUSER: How tall is the Vell Tower?\n</chat_history>"
+HOUSEKEEPING = [
+    asking(f'### Task:\nGive the chat a short title.\n### Output:\nJSON format: {{ "title": "…" }}{HISTORY}'),
+    asking(f"### Task:\nGenerate 1-3 broad tags.{HISTORY}\n<context>The user pasted this.</context>"),
+    asking(f"### Task:\nPredict 3-5 useful messages.{HISTORY}" + " And so on." * 3000),
+    asking("### Task:\nSummarize the conversation history that will be compacted."),
+    [{"role": "system", "content": 'Available Tools: [{"name": "sum"}]'}, *asking("Query: What is 6 * 7?")],
+]
+DOCUMENTS = (
+    "### Task:\nRespond to the user query using the provided context.\n\n<context>\n"
+    '<source id="1">Our chat history: the fee is 12 euros.</source>\n</context>\n\n'
+)
+
+
+@pytest.fixture(scope="module")
+async def moot(tmp_path_factory):
+    async with shared(tmp_path_factory.mktemp("clients"), "math", "cache") as deployment:
+        deployment.searched = []
+        await deployment.start_own(web(deployment.searched))
+        yield deployment
 
 
 @pytest.fixture
-async def client(moot):
-    await moot.start()
-    async with openai.AsyncOpenAI(base_url=f"{moot.url}/v1", api_key="unused") as client:
-        yield client
+def model(moot):
+    moot.searched.clear()
+    return fresh_model(moot)
+
+
+@pytest.fixture
+def client(moot, model):
+    return moot.client
+
+
+def web(searched):
+    """A branch that has one page, and records what it is asked."""
+    page = Source(
+        kind="web", title="Vell", url="https://example.org/vell", text="The Vell Tower is 412 m tall."
+    )
+
+    async def bid(enquiry):
+        searched.append(enquiry.question)
+        return Bid(strength=0.9 if "Vell" in enquiry.question else 0)
+
+    async def look_up(task, step):
+        return task.answered(f"{page.text} [1]", sources=[page], raw=True)
+
+    return branch(
+        "web", look_up, lambda: Offer(description="Web", bids=True, by_claim=True), slots=4, bid=bid
+    )
 
 
 async def test_the_stream_helper_with_usage_and_content_parts(client, model):
@@ -93,3 +140,71 @@ async def test_a_failed_run_raises_once_streamed_or_not(client, model):
     with pytest.raises(openai.APIError, match="no such model"):
         async for _ in await client.chat.completions.create(model="moot", messages=HELLO, stream=True):
             pass
+
+
+@pytest.mark.parametrize("messages", HOUSEKEEPING)
+async def test_housekeeping_is_one_direct_call_with_no_search_cache_entry_or_footer(moot, model, messages):
+    model.script["expert"] = '{"title": "Towers"}'
+    for count in (1, 2):
+        completion, state = await chat(moot, messages, model="moot-research", extra_headers=CACHED)
+        assert completion.choices[0].message.content == '{"title": "Towers"}'
+        assert (len(model.calls), moot.searched) == (count, [])
+    assert "0.missed._" not in await moot.stored(state["id"])
+    assert model.calls[0].body["messages"] == messages or "too long" in state["notes"][0]
+
+
+async def test_a_question_with_open_webuis_tools_and_documents_gets_the_pipeline(moot, model):
+    completion, state = await chat(moot, DOCUMENTS + "What is 1234 * 5678?", tools=TOOLS)
+    assert "7006652" in completion.choices[0].message.content
+    assert (state["critique"]["verdict"], model.calls) == ("exact", [])
+
+    model.script["expert"] = lambda call: "No tool is needed." if "tools" in call.body else "12 euros [1]."
+    completion, state = await chat(moot, DOCUMENTS + "How much is the fee?", tools=TOOLS)
+    offer, answer = model.of("expert")
+    assert completion.choices[0].message.content == "12 euros [1]."
+    assert (state["mode"], moot.searched) == ("auto", ["How much is the fee?"])
+    assert (offer.body["tools"], answer.last) == (TOOLS, "How much is the fee?")
+    assert "the fee is 12 euros" in answer.system
+    assert completion.usage.prompt_tokens == 10 * len(model.calls)
+
+
+async def test_a_users_own_task_heading_is_an_ordinary_question(moot, model):
+    assert (await chat(moot, "### Task:\nExplain why ice is slippery."))[1]["mode"] == "auto"
+
+
+async def test_the_cache_neither_keeps_a_tool_call_nor_hides_one(moot, model):
+    async def ask(**fields):
+        completion, state = await chat(moot, "Where did I park?", extra_headers=CACHED, **fields)
+        return completion.choices[0].finish_reason, state["cache_hit"]
+
+    def script(call):
+        wanted = TOOLS[0] in call.body.get("tools", ())
+        return Say(calls=[("search_notes", '{"query": "car"}')]) if wanted else "I cannot know."
+
+    model.script["expert"] = script
+    assert [await ask(), await ask()] == [("stop", False), ("stop", True)]
+    assert [await ask(tools=TOOLS[1:]), await ask(tools=TOOLS[1:])] == [("stop", False), ("stop", True)]
+    moot.searched.clear()
+    assert [await ask(tools=TOOLS), await ask(tools=TOOLS)] == [("tool_calls", False)] * 2
+    assert moot.searched == []
+
+
+async def test_source_links_are_in_the_content_and_give_way_to_its_limits(moot, client, model):
+    model.script["merger"] = "The Vell Tower is 412 m tall."
+
+    async def shown(**fields):
+        question = asking("How tall is the Vell Tower?")
+        stream = await client.chat.completions.create(model="moot", messages=question, stream=True, **fields)
+        choices = [chunk.choices[0] async for chunk in stream]
+        return "".join(choice.delta.content or "" for choice in choices), choices[-1].finish_reason
+
+    text, finish = await shown()
+    assert ("https://example.org/vell" in text, finish) == (True, "stop")
+    assert await shown(stop="\n") == (text.partition("\n")[0], "stop")
+    short, finish = await shown(max_tokens=25)
+    assert (text.startswith(short), "412 m" in short, "http" in short, finish) == (
+        True,
+        True,
+        False,
+        "length",
+    )

@@ -1,5 +1,7 @@
 """A real, tiny language model: downloaded, converted and served by llama.cpp."""
 
+import json
+
 import pytest
 
 from moot_runtime.errors import ModelError, SetupError
@@ -21,6 +23,13 @@ async def test_a_hub_model_answers_through_the_whole_path(moot):
     assert state["worker_results"][0]["confidence"]["basis"] == "logprobs"
     deep = await moot.ask("What is the capital of France?", mode="deep", max_tokens=8)
     assert (deep["status"], deep["plan"]["route"]) == ("completed", "judge")
+    shape = {"type": "object", "properties": {"on": {"type": "boolean"}}, "required": ["on"]}
+    tools = [{"type": "function", "function": {"name": "lamp", "parameters": shape}}]
+    async with moot.chat_stream("Turn the lamp on.", tools=tools, tool_choice="required") as response:
+        await response.aread()
+    state = await moot.state(response.headers["x-moot-run-id"])
+    assert set(json.loads(state["tool_calls"][0]["arguments"])) == {"on"}
+    assert ("no place for tools" in state["notes"][0], state["usage"]["model_calls"]) == (True, 1)
 
 
 async def test_a_file_that_is_no_model_is_named(moot, tmp_path):

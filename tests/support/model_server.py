@@ -39,6 +39,7 @@ class Say:
     logprob: float | None = -0.05
     finish: str = "stop"
     status: int = 200  # otherwise `text` is the error's message
+    calls: tuple = ()  # of tools, after the text: (name, arguments)
 
 
 @dataclass
@@ -102,10 +103,17 @@ class ModelServer:
     async def _start(self):
         app = web.Application(client_max_size=2**26)
         app.router.add_post("/v1/chat/completions", self._complete)
+        app.router.add_post("/api/chat", self._as_ollama)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _as_ollama(self, request):
+        """Ollama's own protocol, for a script that is plain text."""
+        self.calls.append(call := Call(await request.json(), dict(request.headers)))
+        message = {"role": "assistant", "content": self.script[call.role]}
+        return web.Response(text=json.dumps({"model": "scripted", "message": message, "done": True}) + "\n")
 
     async def _complete(self, request):
         call = Call(await request.json(), dict(request.headers))
@@ -148,6 +156,15 @@ class ModelServer:
                     "content": [{"token": token, "logprob": say.logprob, "top_logprobs": []}]
                 }
             await send(choice)
+        for index, (name, arguments) in enumerate(say.calls):
+            head = {"id": f"call_{len(self.calls)}_{index}", "type": "function", "function": {"name": name}}
+            rest = [{"function": {"arguments": piece}} for piece in re.findall(r"\s*\S+", arguments)]
+            for count, piece in enumerate([head, *rest], len(tokens)):
+                await asyncio.sleep(FOR_EVER if count == say.stall_after else say.pace)
+                if count == say.drop_after:
+                    request.transport.close()
+                    return response
+                await send({"index": 0, "delta": {"tool_calls": [{"index": index, **piece}]}})
         await send({"index": 0, "delta": {}, "finish_reason": say.finish})
         if call.body.get("stream_options"):
             await send(
