@@ -50,8 +50,10 @@ class Puller:
     async def pull(self) -> None:
         """Until cancelled."""
         subscription = await self._connection.subscribe(f"{self._inbox}.*", cb=self._receive)
+        task = asyncio.current_task()
         try:
-            while True:
+            # Before Python 3.12, a request whose reply comes as it is cancelled swallows the cancellation.
+            while not (task and task.cancelling()):
                 while len(self.jobs) >= self._slots:
                     self._freed.clear()
                     await self._freed.wait()
