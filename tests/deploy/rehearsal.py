@@ -36,7 +36,7 @@ QUESTIONS = {
     "How often are the pumps at the Orm works oiled?": ("research", ""),
     "Write a Python function that merges two sorted lists": ("expert.code", ""),
     "Write a short poem": ("expert.writing", ""),
-    "What is the largest city in Brazil?": ("expert.general", ""),
+    "Hello, how are you?": ("expert.general", ""),
     "Is this argument valid?": ("expert.reasoning", ""),
 }
 
@@ -115,11 +115,13 @@ async def use_everything(stage, gateway):
             assert branch in [step["node"] for step in state["agent_history"]]
             assert wanted in state["final_answer"]
         await ask(http, "Why is the sky blue?", mode="deep")
+        assert (await http.get("/")).is_success
+        assert (await http.post("/v1/page/render", json={"text": "$x^2$"})).is_success
     doctor = await stage.spawn(gateway, ["moot", "doctor", "--json"], "doctor")
     await doctor.wait()
     findings = json.loads(stage.log(gateway, "doctor"))["findings"]
     faults = [each for each in findings if each["status"] == "fail" or "no live worker" in each["text"]]
-    assert not [each for each in faults if not each["subject"].startswith("model")]
+    assert all(each["subject"].startswith("model") for each in faults), faults
 
 
 def family(process):
@@ -170,6 +172,9 @@ async def test_kubernetes(objects, opt, model, tmp_path):
         await use_everything(stage, "gateway-0")
         if "MOOT_TEST_MODEL_URL" in os.environ:
             return
+        for name, pod in stage.workloads.items():
+            if pod.image == "moot":
+                assert (await stage.http.get(f"http://{stage.addresses[name]}:8000/metrics")).is_success
         over_their_requests = await measure(stage, objects)
         async with client(stage, "gateway-0") as http:
             for node in ("nats-0", "nats-1", "nats-2"):  # a rolling update

@@ -155,4 +155,4 @@ async def test_the_command_reports_every_fault_and_no_secret(moot, tmp_path):
     ]
     assert any(each["fix"] == "Correct `allow` in [tools.servers.shop]." for each in findings)
     assert {"data", "nats", "embedder", "chroma", "model default"} < {each["subject"] for each in findings}
-    assert not (tmp_path / "data").exists()
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["server.lock"]  # no store was made
