@@ -13,9 +13,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from moot_contracts.values import Demands, Sampling
+from moot_contracts.values import Demands, Sampling, Turn
 from moot_runtime import settings
-from moot_runtime.errors import PromptTooLong
+from moot_runtime.errors import PromptTooLong, Unsupported
 from moot_runtime.models.litellm_model import LiteLLMModel, _litellm
 from moot_runtime.models.seam import Prompt, user
 from tests.support.deployment import eventually
@@ -133,6 +133,9 @@ async def test_ollama_gets_the_penalties_and_no_request_that_it_would_cut(model,
     assert model.calls[0].body["options"] == options
     with pytest.raises(PromptTooLong, match="raise its `context`"):
         await ollama.complete(Prompt([user("word " * 4000)], demands=Demands(), whole=True), until=until)
+    picture = Turn(role="user", content="", parts=[{"type": "image_url", "image_url": {"url": "data:"}}])
+    with pytest.raises(Unsupported, match="takes no images"):
+        await ollama.complete(Prompt([picture], whole=True), until=until)
 
 
 @pytest.mark.parametrize(

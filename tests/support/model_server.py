@@ -104,10 +104,14 @@ class ModelServer:
         app = web.Application(client_max_size=2**26)
         app.router.add_post("/v1/chat/completions", self._complete)
         app.router.add_post("/api/chat", self._as_ollama)
+        app.router.add_post("/api/show", self._as_ollama_shows)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _as_ollama_shows(self, request):
+        return web.json_response({"capabilities": ["completion"]})
 
     async def _as_ollama(self, request):
         """Ollama's own protocol, for a script that is plain text."""

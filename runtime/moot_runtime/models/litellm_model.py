@@ -11,7 +11,7 @@ from typing import Any
 
 from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong, Unsupported
 from moot_runtime.local.server import LocalServer
-from moot_runtime.models import spans, wire
+from moot_runtime.models import ollama, spans, wire
 from moot_runtime.models.exchanges import has_exchanges
 from moot_runtime.models.progress import Progress
 from moot_runtime.models.refusals import REFUSALS, explain
@@ -23,7 +23,6 @@ _OPTIONAL = ("response_format", "logprobs", "stream_options")
 """Parameters that Moot can do without, when a back end refuses them."""
 _SELF_HOSTED = ("ollama", "ollama_chat", "hosted_vllm", "lm_studio", "llamafile")
 _PENALTIES = ("frequency_penalty", "presence_penalty")
-_CHARACTERS_A_TOKEN = 4
 
 
 @cache
@@ -105,12 +104,8 @@ class LiteLLMModel:
         tooled = (prompt.demands and prompt.demands.tools) or has_exchanges(prompt.turns)
         if tooled and self._local and not await self._local.takes_tools():
             raise Unsupported(f"The chat template of {self._settings.name} has no place for tools.")
-        size = len(wire.beside_the_text(prompt)) + sum(len(turn.content) for turn in prompt.turns)
-        if self._provider.startswith("ollama") and size > self._context * _CHARACTERS_A_TOKEN:
-            raise PromptTooLong(
-                f"The request is too long for the {self._context} tokens of {self._settings.name}; "
-                "raise its `context` setting."
-            )
+        if self._provider.startswith("ollama"):
+            await ollama.check(self._settings, self._context, prompt)
 
     def _unheeded(self, prompt: Prompt) -> tuple[str, ...]:
         """LiteLLM drops what a provider does not have. Moot enforces `stop` itself."""

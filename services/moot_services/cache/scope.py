@@ -25,11 +25,12 @@ class Scopes:
         """An answer given while a branch was away is not kept for its return. Experts may come and go."""
         run, place = asked.run, last_question(turns)
         others = [None if index == place else (turn.role, turn.content) for index, turn in enumerate(turns)]
+        names = [(index, turn.name) for index, turn in enumerate(turns) if turn.name]
         # An answer given while tools were on offer shows only that the model wanted none of those.
         offered = [turn.demands.model_dump() for turn in turns if turn.demands]
         branches = sorted(name for name in running if not name.startswith("expert.")), sorted(asked.without)
         return _digest(
-            self._setup, run.owner, run.mode, run.sampling.model_dump(), branches, others, *offered
+            self._setup, run.owner, run.mode, run.sampling.model_dump(), branches, others, *offered, *names
         )
 
 
