@@ -53,9 +53,7 @@ async def scaling(moot: Deployment, model: ModelServer) -> None:
     for _ in range(200):
         await moot.ask(CODE, FRESH, wait=False)
     busy = await chat()
-    print(
-        f"another expert beside a backlog of 200: {busy / idle:.2f}x ({busy:.3f} s, and {idle:.3f} s with none)"
-    )
+    print(f"chat beside a backlog of 200: {busy / idle:.2f}x ({busy:.3f} s, and {idle:.3f} s with none)")
 
 
 async def overload(moot: Deployment, model: ModelServer) -> None:

@@ -82,9 +82,7 @@ def report(name: str, rows: list[dict], bare: list[dict] | None) -> None:
         right = [row for row in rows if row["right draft"]]
         harmed = sum(not row["kept"] for row in right)
         print(f"  f1 over bare {mean([a['f1'] - b['f1'] for a, b in zip(rows, bare, strict=True)])}")
-        print(
-            f"  the critic spoilt or marked {harmed} of {len(right)} right drafts"
-        )
+        print(f"  the critic spoilt or marked {harmed} of {len(right)} right drafts")
 
 
 def main() -> None:

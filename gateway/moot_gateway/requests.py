@@ -102,7 +102,7 @@ class StreamOptions(BaseModel, extra="allow"):
 
 
 class ChatRequest(Question, extra="allow"):
-    model: Text
+    model: Text = Field(json_schema_extra={"enum": list(MODELS)})
     messages: Messages = Field(min_length=1)
     stream: bool | None = False
     stream_options: StreamOptions | None = None

@@ -21,7 +21,7 @@ _MOST_CITED = 3
 
 
 def rewritten(text: str, change: Callable[[str], str]) -> str:
-    """Applies `change` to each statement. Headings, table heads, code, lead-ins and questions state nothing."""
+    """Changes each statement. Headings, table heads, code, lead-ins and questions state nothing."""
 
     def line(match: re.Match[str]) -> str:
         said = sentences(_CITED_AFTER_THE_STOP.sub(r" \2\1", match[2]))

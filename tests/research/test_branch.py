@@ -46,7 +46,7 @@ def results(site, relevant, others):
         page(
             site,
             "Vell Tower",
-            f"{TOWER} This is report {len(site.pages)}, and Surveyor{'abcdefghijklmnop'[len(site.pages) % 16]} wrote it.",
+            f"{TOWER} It is by Surveyor{chr(97 + len(site.pages))}.",
         )
         for _ in range(relevant)
     ]
@@ -83,7 +83,7 @@ async def test_a_page_is_read_cited_and_checked_with_one_model_call(moot, model,
     state = await moot.ask(QUESTION)
     assert (state["status"], model.roles) == ("completed", ["merger"])
     assert f"412 m [1].\n\nSources:\n- [1] [Vell Tower]({site.url}/" in state["final_answer"]
-    assert FIELDS <= set(state["research_result"])
+    assert set(state["research_result"]) >= FIELDS
     assert "Sign in" not in model.of("merger")[0].last
     assert "patience" not in model.of("merger")[0].last
 
