@@ -43,7 +43,7 @@ async def ask(moot: Deployment, mode: str, row: dict) -> dict:
     drafts = [event["data"] for event in await moot.events(state["id"]) if event["event"] == "drafted"]
     draft = " ".join(section["text"] for section in drafts[0]["sections"]) if drafts else ""
     titles = {source["title"] for source in state["sources"]}
-    answer, marked = body(state["final_answer"]), _MARK in (state["final_answer"] or "")
+    answer, marked = body(state["final_answer"]), (state["critique"] or {}).get("verdict") == "disputed"
     return {
         **row,
         "given": state["final_answer"],

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from moot.doctor import context
 from moot.doctor.findings import Check, Finding, fail, ok, warn
-from moot_contracts.hints import Channel
 from moot_contracts.values import Sampling
 from moot_runtime.errors import ModelError, ModelUnavailable, OutOfTime
 from moot_runtime.local import weights
@@ -33,9 +32,9 @@ class _Caller:
 
     async def __call__(self, prompt: Prompt) -> Reply:
         """Keeps replies short, unless the model turns out to reason before it answers."""
-        channels: set[Channel] = set()
+        channels: set[object] = set()
 
-        async def listen(channel: Channel, _: str) -> None:
+        async def listen(channel: object, _: str) -> None:
             channels.add(channel)
 
         short = replace(prompt, sampling=Sampling(max_tokens=self.most))
