@@ -18,6 +18,7 @@ from moot_contracts.values import (
 )
 from moot_runtime import citations, markup
 from moot_runtime.bounds import bounded
+from moot_runtime.claims import mended
 from moot_runtime.errors import OutOfTime
 
 _OUT_OF_TIME = OutOfTime().failure
@@ -148,7 +149,8 @@ def salvage(run: Run, messages: Sequence[Message], failure: Failure = _OUT_OF_TI
     for message in reversed(messages):
         match message:
             case Drafted():
-                return conclude(run, message.evidence, message.sections, stalled=("critic", failure))
+                sections = [mended(section, message.claims) for section in message.sections]
+                return conclude(run, message.evidence, sections, stalled=("critic", failure))
             case Merge():
                 return conclude(run, message.evidence, stalled=("merger", failure))
             case Joined():

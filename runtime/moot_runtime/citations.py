@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from moot_contracts.values import Source
 from moot_runtime.markup import code, escaped, outside_code
 
-_CITATION = re.compile(r"( ?)\[(\d{1,3}(?: ?, ?\d{1,3}){0,20})\]")
+_CITATION = re.compile(r"( ?)\[([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,20})\]")
 _REPEATED = re.compile(r"(\[\d+\])\1+")
 _NOT_IN_A_LINK = re.compile(r"[\s()<>\\`\[\]\"']")
 

@@ -1,36 +1,63 @@
 """The statements in a draft, and the sources that back each. Small models seldom cite, so code does."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from moot_contracts.values import Source
+from moot_contracts.values import CheckedClaim, Section, Source
 from moot_runtime.citations import cited, uncited
 from moot_runtime.reading.passages import sentences
 from moot_runtime.words import share, terms, words
 
-_FENCED = re.compile(r"(^```.*?(?:^```$|\Z))", re.DOTALL | re.MULTILINE)
-_LINE = re.compile(r"^([ \t]*(?:(?:[-*+>]|\d{1,3}[.)]) +)*)(?!#)(\S.*)$(?!\n[ |:]*-+[ :]*\|)", re.MULTILINE)
+_FENCED = re.compile(r"(^[ \t]*```.*?(?:^[ \t]*```$|\Z))", re.DOTALL | re.MULTILINE)
+_LINE = re.compile(r"^([ \t]*(?:(?:[-*+>]|#+|\d{1,3}[.)]) +)*)(\S.*)$(?!\n[ |:]*-+[ :]*\|)", re.MULTILINE)
 _CITED_AFTER_THE_STOP = re.compile(r"([.!?]) ?((?:\[\d{1,3}\]){1,20})(?=\s|$)")
-_END = re.compile(r"(?=[.!?。]?$)")
+_END = re.compile(r"(?=[.!?。:]?$)")
+_TEXTS = r"(?:sources?|passages?|documents?|text|information (?:provided|given))"
 _DISCLAIMER = re.compile(
-    r"\b(?:sources?|passages?|documents?|text|information)\b[^.]{0,40}\b(?:not|n't)\b"
-    r"|\b(?:no|not|n't)\b[^.]{0,40}\b(?:information|in the (?:\w+ )?(?:sources?|passages?|text))\b",
+    rf"\b{_TEXTS}(?: provided| given)? (?:do|does|did)(?: not|n't) (?:\w+ly )?"
+    r"(?:say|state|mention|contain|specify|provide|give|include|hold|answer)\b"
+    rf"|\b(?:no|not enough) information (?:on|about|in|to)\b"
+    rf"|\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided|found) in the (?:\w+ )?{_TEXTS}\b",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"(?<!\[)\d{2}")
+"""One digit may only count the items that follow."""
+_MARK = "*(not supported by the sources)*"
 _MOST_CITED = 3
 
 
 def rewritten(text: str, change: Callable[[str], str]) -> str:
-    """Changes each statement. Headings, table heads, code, lead-ins and questions state nothing."""
+    """Changes each statement. Headings and lead-ins state only figures; table heads and code, nothing."""
 
     def line(match: re.Match[str]) -> str:
         said = sentences(_CITED_AFTER_THE_STOP.sub(r" \2\1", match[2]))
-        kept = [each if each.rstrip("*").endswith((":", "?")) else change(each) for each in said]
+        heading = "#" in match[1] or bool(re.fullmatch(r"\*\*[^*.]+\*\*", match[2]))
+        kept = [change(each) if _states(each, heading=heading) else each for each in said]
         return match[1] + " ".join(filter(None, kept)) if any(kept) else ""
 
     pieces = _FENCED.split(text)
     pieces[::2] = (re.sub(r"\n{3,}", "\n\n", _LINE.sub(line, piece)) for piece in pieces[::2])
     return "".join(pieces).strip()
+
+
+def _states(sentence: str, *, heading: bool) -> bool:
+    end = sentence.rstrip("*")[-1:]
+    return end != "?" and (bool(_FIGURE.search(sentence)) or not (heading or end == ":"))
+
+
+def mended(section: Section, claims: Sequence[CheckedClaim]) -> Section:
+    """What code has shown to be wrong goes, unless it is all there is. A judge may err, so that is marked."""
+    own = {claim.text: claim for claim in claims if claim.part == section.part}
+    failed = {text: claim for text, claim in own.items() if claim.verdict == "unsupported"}
+    if not failed:
+        return section
+
+    def mend(text: str) -> str:
+        if text not in failed:
+            return text
+        return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {_MARK}"
+
+    return section.model_copy(update={"text": rewritten(section.text, mend)})
 
 
 def claims_in(text: str) -> list[str]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_CODE = re.compile(r"(^```.*?^```$|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
+_CODE = re.compile(r"(^[ \t]*```.*?^[ \t]*```$|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
 # What renderers turn into a link even with no markup around it.
 _ADDRESS = re.compile(
     r"((?<![\w+.-])(?:[a-z][\w+.-]{0,20}://|www\.|[\w+.-]{1,64}@[\w-]+\.)[^\s`<>\[\]]*[\w/=#])", re.IGNORECASE
 )
 _LINK = re.compile(r"(!?)\[([^\[\]]{0,500})\]\([^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)")
 _FOOTNOTE = re.compile(r"(?<![\w\]])(?:\[\d{1,3}(?: ?, ?\d{1,3}){0,20}\]){1,20}")
-_OPENER = re.compile(r"\\*(<(?=[a-zA-Z/!?])|(?<=\])[(:])")
+_OPENER = re.compile(r"(?<!\\)\\*(<(?=[a-zA-Z/!?])|(?<=\])[(:])")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)")
 _ACTIVE = {"link_open", "image", "html_inline", "html_block"}
 

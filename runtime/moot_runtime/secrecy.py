@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 _NAMED_AS_SECRET = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
-_CREDENTIALS = re.compile(r"//[^/@\s]+@")
+_CREDENTIALS = re.compile(r"//(?:[^/@:\s]{0,200}:(?!\d+/)\S{1,500}|[^/\s]{1,500})@")
 _SHORTEST = 8
 """Anything shorter would also match ordinary words."""
 

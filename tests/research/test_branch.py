@@ -249,3 +249,11 @@ async def test_a_report_with_nowhere_to_search_says_what_to_do(moot):
     await moot.start(plus=["research"])
     state = await moot.ask(QUESTION, mode="research")
     assert (state["status"], state["error"]["code"]) == ("failed", "no_sources")
+
+
+async def test_a_lone_result_is_read_when_no_better_query_finds_more(moot, site, engine):
+    found = results(site, 1, 0)
+    engine.pages["/search"] = lambda request: found if request.query["q"] == QUESTION else {"results": []}
+    await moot.start(plus=["research"])
+    state = await moot.ask(QUESTION)
+    assert (len(state["sources"]), state["research_result"]["iteration_count"] > 1) == (1, True)

@@ -10,7 +10,7 @@ from moot_runtime.citations import Bibliography, cited, shifted
 from moot_runtime.claims import attributed, claims_in
 from moot_runtime.markup import escaped, inert, is_active, plain
 from moot_runtime.words import names
-from moot_services.critic import by_code
+from moot_services.critic import by_code, figures
 
 PIECES = [
     *'![]()<>`\\:\n *~|&"',
@@ -99,7 +99,7 @@ def test_stated_arithmetic_is_recomputed(claim, wrong):
 
 def test_figures_and_names_are_found_however_they_are_written():
     known = "The United States sent three ships and 1,200.50 tons to Pakistan."
-    assert by_code.absent_figures("It sent 3 ships and 1200.5 tons [4], not 7.", known) == [7]
+    assert figures.absent("It sent 3 ships and 1200.5 tons, not 7.", known) == [7]
     assert by_code.absent_names("The US helped a Pakistani port.", known) == []
 
 
@@ -116,5 +116,5 @@ def test_a_surname_backs_a_full_name_but_another_name_or_month_does_not(known, a
 
 
 def test_a_fragment_of_a_denial_is_no_quotation():
-    assert by_code.quoted("40 km [1]", [RIVER])
+    assert by_code.quoted("40 km", [RIVER])
     assert not by_code.quoted("navigable", [RIVER])

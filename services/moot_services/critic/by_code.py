@@ -1,17 +1,15 @@
 """What code can settle about a claim, before any model is asked."""
 
 import ast
+import calendar
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
 
 from moot_contracts.values import Source
 from moot_runtime.citations import cited, uncited
 from moot_runtime.equations import equations_in
-from moot_runtime.figures import numbers_in
 from moot_runtime.reading.passages import sentences
 from moot_runtime.words import FUNCTION_WORDS, names, share, stem, terms, words
 
@@ -27,17 +25,21 @@ _SAME_ROOT = 5
 _UNNAMED = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|Th(?:e|is|ese) [a-z]+)\b")
 _NO_NAME = FUNCTION_WORDS - {"may"}
 _SHORT_ANSWER = 8
-_DENIALS = frozenset({"no", "not", "never", "t", "neither", "nor", "without", "cannot"})
-_COMPARING = re.compile(
-    r"\b(?:than|more|fewer|less|total|together|combined|difference|aged?|years|older|younger|later|earlier)\b"
+_VERBS = frozenset({"is", "are", "was", "were"})
+_TOKEN = re.compile(r"(?<!\w)-(?=\d)|[$€£%]|\w+")
+_ISO_MONTH = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d")
+_OF_A_PLACE = re.compile(r"(?:ch|ish|an|ese|ic|i)$")
+_NOT_ASSERTED = re.compile(
+    r"\b(?:not|false|wrong|incorrect|binary|base|mod|modulo|hex\w*|octal)\b|n't", re.IGNORECASE
 )
-_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
-_VALUES = {word: Decimal(value) for value, word in enumerate(_COUNTS.split())}
+_DENIALS = frozenset({"no", "not", "never", "t", "neither", "nor", "without", "cannot"})
 
 
 def wrong_arithmetic(claim: str) -> str | None:
     """Rounding is allowed for. A calculation that can be read in two ways is passed over."""
-    for equation in equations_in(uncited(claim)) if len(claim) < 10 * _LONGEST_CALCULATION else ():
+    if len(claim) > 10 * _LONGEST_CALCULATION or _NOT_ASSERTED.search(claim):
+        return None
+    for equation in equations_in(uncited(claim)):
         if equation.mixes_units or len(equation.arithmetic) > _LONGEST_CALCULATION:
             continue
         written = equation.stated.replace(",", "").rstrip("%")
@@ -45,7 +47,7 @@ def wrong_arithmetic(claim: str) -> str | None:
             value, stated = _value(ast.parse(equation.arithmetic, mode="eval").body), Fraction(written)
         except (SyntaxError, ValueError, ZeroDivisionError):
             continue
-        last_place = Fraction(1, 10 ** len(written.partition(".")[2]))
+        last_place = Fraction(1, 10 ** min(len(written.partition(".")[2]), 12))
         if all(abs(value * scale - stated) >= last_place for scale in (1, 100)[: 1 + equation.in_hundredths]):
             return f"{equation.arithmetic} is {float(value):.12g}, not {equation.stated}."
     return None
@@ -62,47 +64,38 @@ def _value(node: ast.expr) -> Fraction:
     raise ValueError(node)
 
 
-def calculated(claim: str) -> set[Decimal]:
-    return {number for equation in equations_in(claim) for number in numbers_in(equation.stated)}
-
-
 def false_citation(claim: str, sources: Mapping[int, Source]) -> str | None:
     return next((f"There is no source [{number}]." for number in cited(claim) if number not in sources), None)
 
 
-def absent_figures(claim: str, known: str) -> list[Decimal]:
-    """Dates count as their numbers."""
-    spelt = {_VALUES[word] for word in words(known) if word in _VALUES}
-    stated = {abs(number) for number in numbers_in(uncited(claim)) - calculated(claim)}
-    return sorted(stated - set(map(abs, numbers_in(known))) - spelt)
-
-
-def could_be_derived(figure: Decimal, claim: str, known: str) -> bool:
-    """An age or a difference is in no source, and may yet be right."""
-    numbers = sorted(numbers_in(known))[:60]
-    return bool(_COMPARING.search(claim)) and any(
-        figure in (b - a, a + b) for a, b in combinations(numbers, 2)
-    )
-
-
 def absent_names(claim: str, known: str) -> list[str]:
     """Months count as names. Nothing is said of a claim in another language than its source."""
-    bare, has = uncited(claim), terms(known)
-    found = names(bare, opening=len(words(bare)) <= 2)
-    plain = terms(bare).difference(*map(terms, found))
-    if len(plain) > 2 and not share(plain, has) and not FUNCTION_WORDS & set(words(bare)):
+    known += "".join(f" {calendar.month_name[int(month)]}" for month in _ISO_MONTH.findall(known))
+    has = terms(known)
+    found = names(claim, opening=len(words(claim)) <= 2)
+    plain = terms(claim).difference(*map(terms, found))
+    if len(plain) > 2 and not share(plain, has) and not FUNCTION_WORDS & set(words(claim)):
         return []
     roots = {word[:_SAME_ROOT] for word in words(known)}
     initials = "".join(word[0] for word in words(known) if word not in FUNCTION_WORDS)
-    short_forms = [set(words(name)) for name in names(known)]
+    short_forms = [set(words(name)) for name in (*names(known), *re.findall(r"\b[A-Z]{2,}\b", known))]
+    capitalised = set().union(*short_forms) - FUNCTION_WORDS
+
+    def present(word: str) -> bool:
+        """Mon backs Monday, and France may back French."""
+        akin = any(
+            word.startswith(other) if len(other) == 3 else _OF_A_PLACE.search(word) and word[:2] == other[:2]
+            for other in capitalised
+        )
+        return stem(word) in has or word[:_SAME_ROOT] in roots or akin
 
     def absent(name: str) -> bool:
         acronyms = words(" ".join(word for word in name.split() if word.isupper()))
         parts = [w for w in words(name) if w not in _NO_NAME and len(w) > 1 and not w[0].isdigit()]
         parts = [word for word in parts if not (word in acronyms and word in initials)]
-        lacking = any(stem(word) not in has and word[:_SAME_ROOT] not in roots for word in parts)
-        # A source may give a surname alone.
-        return lacking and not any(short <= set(words(name)) for short in short_forms)
+        # A source may give a surname alone, or initials.
+        forms = {*words(name), "".join(word[0] for word in parts)}
+        return not (all(map(present, parts)) or any(short <= forms for short in short_forms))
 
     return list(filter(absent, found))
 
@@ -115,16 +108,34 @@ def names_the_subject(claim: str, passages: Sequence[Source]) -> bool:
 
 
 def quoted(claim: str, passages: Sequence[Source]) -> bool:
-    """The claim is a sentence of a source, or a few words cut out of one that denies nothing."""
-    said = words(uncited(claim))
-    if not terms(uncited(claim)):
+    """The claim is a sentence of a source, or a bare name or figure from one that denies nothing."""
+    said = _tokens(claim)
+    if not terms(claim):
         return False
+    plain = [word for word in re.findall(r"\b[a-z]+", claim) if word not in FUNCTION_WORDS]
+    bare = len(plain) <= any(map(str.isdigit, claim)) and not _VERBS & set(said)
     for source in passages:
-        stated = [words(sentence) for sentence in sentences(source.text)]
-        if said in (*stated, words(source.title), words(source.title) + next(iter(stated), [])):
+        stated = [_tokens(sentence) for sentence in sentences(source.text)]
+        if said in (*stated, _tokens(source.title), _tokens(source.title) + next(iter(stated), [])):
             return True
-        fragment = len(said) <= _SHORT_ANSWER and not {"is", "are", "was", "were"} & set(said)
-        for sentence in stated if fragment else ():
-            if f" {' '.join(said)} " in f" {' '.join(sentence)} " and not _DENIALS & {*sentence} - {*said}:
-                return True
+        if bare and any(_within(said, each) and not _DENIALS & {*each} - {*said} for each in stated):
+            return True
     return False
+
+
+def is_a_phrase_of(claim: str, evidence: str) -> bool:
+    """A few of the source's own words, which a judge cannot weigh as a statement."""
+    said = words(claim)
+    return (
+        len(said) <= _SHORT_ANSWER
+        and not _VERBS & set(said)
+        and set(said) - FUNCTION_WORDS <= set(words(evidence))
+    )
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.casefold())
+
+
+def _within(part: list[str], whole: list[str]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(whole)} "

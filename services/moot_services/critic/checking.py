@@ -1,5 +1,6 @@
 """Checks one claim against the sources: by code first, then by the judge model."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,13 @@ from moot_runtime.claims import backing, disclaims, whole
 from moot_runtime.models.fit import cut
 from moot_runtime.step import Step
 from moot_runtime.words import terms
-from moot_services.critic import by_code, by_judge
+from moot_services.critic import by_code, by_judge, figures
 
 _PASSAGE_TOKENS = 400
+_ASIDE = re.compile(
+    r"^\*\*[^*\d]{1,60}(?:\*\*:|:\*\*) *|^Answer: |(?i:(?:according to )?\bsource \d{1,2}\b,? *)"
+)
+"""A label, or a mention of a source, which no source will hold."""
 
 
 @dataclass(frozen=True)
@@ -32,34 +37,33 @@ class Checker:
                 part=self.part, text=claim, verdict=verdict, by=by, evidence=evidence, reason=reason
             )
 
-        if reason := self._fault(claim, evidence, passages):
+        stated, known = _ASIDE.sub("", uncited(claim)), f"{evidence}\n{self.question}"
+        if reason := by_code.false_citation(claim, self.sources) or _fault(stated, known, passages):
             return result("unsupported", "code", reason)
-        if by_code.quoted(claim, passages):
+        if by_code.quoted(stated, passages):
             return result("supported", "code")
-        if disclaims(claim) or not terms(uncited(claim)):
+        if disclaims(claim) or not terms(stated):
             return result("unchecked", "code", "It states nothing that a passage could show.")
-        if by_code.absent_figures(claim, f"{evidence}\n{self.question}"):
-            return result(
-                "unchecked", "code", "Its figure may have been worked out from those of the source."
-            )
+        if figures.absent(stated, known):
+            return result("unchecked", "code", "Its figure may be worked out from those of the source.")
         if not passages:
             return result("unsupported", "code", "No source speaks of this.")
-        premise, stated = cut(evidence, _PASSAGE_TOKENS), cut(uncited(claim), _PASSAGE_TOKENS)
-        match await by_judge.supports(premise, stated, self.model, self.step):
+        premise, hypothesis = cut(evidence, _PASSAGE_TOKENS), cut(stated, _PASSAGE_TOKENS)
+        match await by_judge.supports(premise, hypothesis, self.model, self.step):
             case True:
                 return result("supported", "judge")
-            case False if len(passages) == 1:
-                return result("unsupported", "judge", "The source does not say so.")
-            case False:
+            case False if len(passages) > 1:
                 return result("unchecked", "judge", "It is drawn from several sources, and none states it.")
+            case False if not by_code.is_a_phrase_of(stated, evidence):
+                return result("unsupported", "judge", "The source does not say so.")
         return result("unchecked", "judge", "The judge model could not tell.")
 
-    def _fault(self, claim: str, evidence: str, passages: Sequence[Source]) -> str | None:
-        known = f"{evidence}\n{self.question}"
-        if reason := by_code.false_citation(claim, self.sources) or by_code.wrong_arithmetic(claim):
-            return reason
-        for figure in by_code.absent_figures(claim, known):
-            if not by_code.could_be_derived(figure, claim, known):
-                return f"The figure {figure:f} is not in the source."
-        absent = by_code.absent_names(claim, known)[by_code.names_the_subject(claim, passages) :]
-        return f"The source does not mention {absent[0]}." if absent else None
+
+def _fault(stated: str, known: str, passages: Sequence[Source]) -> str | None:
+    if slip := by_code.wrong_arithmetic(stated):
+        return slip
+    for figure in figures.absent(stated, known):
+        if not figures.could_be_derived(figure, stated, known):
+            return f"The figure {figure:f} is not in the source."
+    absent = by_code.absent_names(stated, known)[by_code.names_the_subject(stated, passages) :]
+    return f"The source does not mention {absent[0]}." if absent else None

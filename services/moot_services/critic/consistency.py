@@ -13,7 +13,8 @@ from moot_runtime.figures import numbers_in
 from moot_runtime.models.replies import find_json
 from moot_runtime.models.seam import Prompt
 from moot_runtime.step import Step
-from moot_services.critic.by_code import calculated, wrong_arithmetic
+from moot_services.critic.by_code import wrong_arithmetic
+from moot_services.critic.figures import calculated
 
 _INSTRUCTIONS = (
     "You check a draft answer against the answers of experts. The draft is supported if it answers the "

@@ -8,15 +8,13 @@ from moot_contracts.messages import Drafted, Ended, Merge
 from moot_contracts.values import CheckedClaim, Critique, Objection, Section, Turn
 from moot_runtime import answers
 from moot_runtime.briefing import part_of
-from moot_runtime.citations import uncited
-from moot_runtime.claims import claims_in, rewritten
+from moot_runtime.claims import claims_in, mended
 from moot_runtime.models.fit import cut
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
 from moot_services.critic import consistency
 from moot_services.critic.checking import Checker
 
-_MARK = "*(not supported by the sources)*"
 _TURNS_READ, _TOKENS_READ = 3, 500
 
 
@@ -42,7 +40,7 @@ async def criticise(model: str, draft: Drafted, step: Step) -> Merge | Ended:
             objections=tuple(objections),
             claims=tuple(claims),
         )
-    sections = [_mended(section, claims) for section in draft.sections]
+    sections = [mended(section, claims) for section in draft.sections]
     unchecked = {s.part for s in sections if s.origin != "exact"} - {claim.part for claim in claims}
     proven = claims and not unchecked and all(claim.verdict == "supported" for claim in claims)
     critique = Critique(
@@ -72,21 +70,6 @@ async def _check_claims(
     except ExceptionGroup as faults:
         raise faults.exceptions[0] from None
     return [each.result() for each in checks]
-
-
-def _mended(section: Section, claims: Sequence[CheckedClaim]) -> Section:
-    """What code has shown to be wrong goes, unless it is all there is. A judge may err, so that is marked."""
-    own = {claim.text: claim for claim in claims if claim.part == section.part}
-    failed = {text: claim for text, claim in own.items() if claim.verdict == "unsupported"}
-    if not failed:
-        return section
-
-    def mend(text: str) -> str:
-        if text not in failed:
-            return text
-        return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {_MARK}"
-
-    return section.model_copy(update={"text": rewritten(section.text, mend)})
 
 
 def build(name: str, resources: Resources) -> Service:

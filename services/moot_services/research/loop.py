@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from moot_contracts.values import Source
 from moot_runtime.errors import MootError
 from moot_runtime.step import Step
-from moot_services.research.places import Found, Places
+from moot_services.research.places import Places
 from moot_services.research.queries import next_queries
-from moot_services.research.record import Evaluation, Record, SearchResult, Summary
+from moot_services.research.record import Evaluation, Found, Record, SearchResult, Summary
 from moot_services.research.relevance import Judge
 from moot_services.research.summaries import Summariser
 from moot_services.research.web.engines import Hit
@@ -47,10 +47,12 @@ class Inquiry:
         found = await self.places.search(self.owner, queries, record) if queries else []
         last = not queries or record.iteration_count >= self.rounds
         last = last or await self.places.exhausted(self.owner, record)
+        found += record.set_aside
         hits = {each.source.url for each in found}
         too_few = None not in hits and len(hits) < _FEWEST_HITS
         new = self._unread(found)
-        summaries = [] if too_few and not last else await self._summaries(new)
+        record.set_aside = new if too_few and not last else []
+        summaries = [] if record.set_aside else await self._summaries(new)
         record.search_summaries += summaries
         await self._judge()
         relevant = sum(summary.relevant for summary in summaries)

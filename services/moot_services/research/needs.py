@@ -1,32 +1,40 @@
-"""Which questions the web answers better than a model's memory. Embeddings see topics, so words decide."""
+"""Which questions may go to the web. Embeddings see topics and not intent, so words decide."""
 
 import re
 
 from moot_runtime.words import names
 
+_COURTESY = re.compile(
+    r"^\W*(?:please |(?:can|could|would|do) you (?:please )?)*(?:(?:tell|give|show|find) me|know)?",
+    re.IGNORECASE,
+)
+_SEARCH = (
+    r"(?:search (?:the web|the internet|online)|(?:do|run) a (?:web )?search|look (?:it |this |that )?up)"
+)
 _ASKS_FOR_A_SEARCH = re.compile(
-    r"\b(?:search (?:the web|the internet|online)|look (?:it|this|that) up|on the (?:web|internet)"
-    r"|(?:with|cite|find) (?:me |some |your )?(?:sources|references|studies|articles|reviews))\b"
-    r"|^\W*(?:please )?(?:look up|google|search for|research)\b",
+    rf"^\W*(?:{_SEARCH}|google(?! (?:is|was|has)\b)|search for"
+    r"|find (?:some )?(?:sources|studies|articles|reviews))\b"
+    rf"|[.?!,] (?:please )?(?:{_SEARCH}|cite (?:your )?sources)(?: please)?\W*$",
     re.IGNORECASE,
 )
-_OF_THE_MOMENT = re.compile(
-    r"\b(?:latest|newest|currently|the current|recent(?:ly)?|news|today|tonight|yesterday|tomorrow|right now"
-    r"|(?:this|last|next) (?:week|weekend|month|year|night|season)|upcoming|weather|20[2-9]\d)\b",
+_NEWS = re.compile(
+    r"\b(?:latest|newest|news|today|tonight|yesterday|tomorrow|right now|upcoming"
+    r"|(?:this|last|next) (?:week|weekend|month|year|night|season))\b",
     re.IGNORECASE,
 )
+_MAY_HAVE_CHANGED = re.compile(r"\b(?:current(?:ly)?|recent(?:ly)?|weather in|20[23]\d)\b", re.IGNORECASE)
 _OF_FACT = re.compile(
     r"\b(?:who|whom|whose|when|where|which|what|how (?:many|much|old|tall|high|long|far|big))\b"
-    r"|^\W*(?:is|are|was|were|did|do|does|has|have|will|can|tell me about)\b",
+    r"|^\W*(?:is|are|was|were|did|do|does|has|have|will|can|about)\b|\b(?:latest|news (?:about|on|from))\b",
     re.IGNORECASE,
 )
 _PERSONAL = re.compile(
-    r"(?i:\b(?:my|mine|we|ours?|(?<!how )(?:am|do|can|must) I|I (?:have|get|need) to)\b)|\bus\b"
+    r"(?i:\b(?:my|me|mine|we|ours?|(?<!how )(?:am|do|can|must) I|I (?:have|get|need) to)\b)|\bus\b"
 )
 _ADVICE = re.compile(r"\b(?:I|you|your)\b|`", re.IGNORECASE)
 _ORDER = re.compile(
-    r"\W*(?:please )?(?:write|draft|make|create|compose|translate|rewrite|recommend|suggest|give|tell me a|"
-    r"thanks?|hi|hello|ok(?:ay)?)\b",
+    r"\W*(?:write|draft|make|create|compose|translate|rewrite|proofread|edit|fix|summari[sz]e|recommend|suggest"
+    r"|an?|thanks?|hi|hello|ok(?:ay)?)\b",
     re.IGNORECASE,
 )
 _LONGEST = 400
@@ -35,25 +43,33 @@ _LONGEST = 400
 
 def inquires(text: str) -> bool:
     """It asks, or is a few words typed as into a search box. An order to write something does neither."""
-    return "?" in text or (not _ORDER.match(text) and (bool(_OF_FACT.search(text)) or len(text.split()) <= 6))
+    bare = _bare(text)
+    return "?" in text or (not _ORDER.match(bare) and (bool(_OF_FACT.search(bare)) or len(bare.split()) <= 6))
 
 
 def is_personal(question: str) -> bool:
     """It is about the asker's own affairs."""
-    return bool(_PERSONAL.search(question))
+    return bool(_PERSONAL.search(_bare(question)))
 
 
 def only_the_web_knows(question: str) -> bool:
-    return bool(
-        _ASKS_FOR_A_SEARCH.search(question) or (_impersonal(question) and _OF_THE_MOMENT.search(question))
+    asked_for = len(question) <= _LONGEST and _ASKS_FOR_A_SEARCH.search(_bare(question))
+    return bool(asked_for or (_of_public_fact(question) and _NEWS.search(question)))
+
+
+def wants_the_web(question: str) -> bool:
+    """Named things are where a small model most often makes things up."""
+    return only_the_web_knows(question) or (
+        _of_public_fact(question)
+        and bool(_MAY_HAVE_CHANGED.search(question) or names(question, opening=False))
     )
 
 
-def is_about_a_named_thing(question: str) -> bool:
-    """Where a small model most often makes things up."""
-    return _impersonal(question) and bool(_OF_FACT.search(question) and names(question, opening=False))
+def _of_public_fact(question: str) -> bool:
+    bare = _bare(question)
+    private = len(bare) > _LONGEST or _ORDER.match(bare) or _PERSONAL.search(bare) or _ADVICE.search(bare)
+    return not private and bool(_OF_FACT.search(bare))
 
 
-def _impersonal(question: str) -> bool:
-    bare = re.sub(r"(?i)^\W*(?:(?:can|could|do) you (?:please )?(?:tell me|know))", "", question)
-    return len(bare) <= _LONGEST and inquires(bare) and not (is_personal(bare) or _ADVICE.search(bare))
+def _bare(text: str) -> str:
+    return _COURTESY.sub("", text, count=1)

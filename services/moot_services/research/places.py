@@ -2,26 +2,16 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from moot_contracts.values import Source
 from moot_runtime.errors import MootError
 from moot_runtime.library.access import Library
-from moot_services.research.record import Query, Record
+from moot_services.research.record import Found, Query, Record
 from moot_services.research.web.access import Web
 from moot_services.research.web.engines import Engine, Hit
 
 DOCUMENTS = "documents"
 _PER_QUERY = 6
-
-
-@dataclass(frozen=True)
-class Found:
-    source: Source
-    """Its text is a document's passage, or an engine's snippet."""
-    query: str
-    by: str
-    rank: int
 
 
 class Places:

@@ -48,10 +48,14 @@ class _Suggestions(BaseModel):
     queries: list[str]
 
 
+def refers_back(question: str) -> bool:
+    return bool(_REFERS_BACK.search(question))
+
+
 def leans_on(question: str, earlier: Sequence[Turn]) -> bool:
     """Whether the question may need the turns before it to be understood."""
     spoke = any(turn.role == "user" for turn in earlier)
-    return spoke and (bool(_REFERS_BACK.search(question)) or not names(question, opening=False))
+    return spoke and (refers_back(question) or not names(question, opening=False))
 
 
 def in_context(question: str, earlier: Sequence[Turn]) -> str:

@@ -1,5 +1,7 @@
 """All that a piece of research knows. It is stored after each round, and is the state's `research_result`."""
 
+from dataclasses import dataclass
+
 from pydantic import BaseModel
 
 from moot_contracts.values import Failure, Source
@@ -17,6 +19,15 @@ class Query(BaseModel):
     text: str
     private: bool = False
     """It holds words from the user's documents, so it is never sent to the web."""
+
+
+@dataclass(frozen=True)
+class Found:
+    source: Source
+    """Its text is a document's passage, or an engine's snippet."""
+    query: str
+    by: str
+    rank: int
 
 
 class SearchResult(BaseModel):
@@ -70,6 +81,8 @@ class Record(BaseModel):
     used_fallback_search: bool = False
     research_summary: str | None = None
     final_report: str | None = None
+    set_aside: list[Found] = []
+    """Too few to be worth a round's reading. They join the next round's results."""
     on_the_web: bool = False
     search_failures: dict[str, Failure] = {}
     """By engine. One that has failed is not asked again."""

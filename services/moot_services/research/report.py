@@ -1,6 +1,7 @@
 """Writes up what was found: notes for the merger, or a whole report."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from moot_contracts.values import Finish, Sampling, Source, Turn
@@ -53,7 +54,7 @@ async def write(
     body = attributed(_REFERENCES.sub("", reply.text), numbered) if reply else ""
     body = _TITLE.sub("## ", body)
     pieces = [
-        f"# {escaped(record.question)}",
+        f"# {escaped(textwrap.shorten(record.question, 200, placeholder='…'))}",
         "## Summary" if body and not body.startswith("#") else "",
         body,
         f"## What the sources say\n\n{notes(sources)}",

@@ -11,6 +11,7 @@ from moot_contracts.messages import Researched, Result, Task
 from moot_contracts.values import Failure, Turn
 from moot_runtime.errors import MootError
 from moot_runtime.library.access import Library
+from moot_runtime.models.fit import cut
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.reading.reader import Reader
@@ -19,33 +20,20 @@ from moot_services.research import conclusion, needs
 from moot_services.research.assistants import Assistants
 from moot_services.research.loop import Inquiry
 from moot_services.research.places import Places
-from moot_services.research.queries import in_context, leans_on, standing_alone
+from moot_services.research.queries import in_context, leans_on, refers_back, standing_alone
 from moot_services.research.record import Record
 from moot_services.research.relevance import Judge
 from moot_services.research.summaries import Summariser
 from moot_services.research.web.access import Web
 
-_ON_THE_WEB = Offer(
-    description="Searches the web for news, recent events, prices, and facts about people or things",
-    examples=(
-        "What is the latest news about the election?",
-        "What is the current price of gold?",
-        "Who won the match yesterday?",
-        "What is new in the most recent version of Python?",
-        "Search the web for reviews of this laptop",
-        "Look up who runs that company now",
-        "What is the weather like today?",
-        "Find sources and studies on this topic",
-    ),
-    bids=True,
-)
-_IN_DOCUMENTS = Offer(description="Searches the user's documents", bids=True, by_claim=True)
+_OFFER = Offer(description="Searches the user's documents and the web", bids=True, by_claim=True)
 _NO_SOURCES = Failure(
     code="no_sources",
     message="There is nowhere to search. Add documents with `moot ingest`, or set MOOT_SEARXNG_URL.",
 )
 _HOLDS_THE_ANSWER, _BEARS_ON_IT = 0.55, 0.25
 _PASSAGES_FOR_A_BID = 3
+_QUESTION_TOKENS = 300
 _SHARE_FOR_SEARCHING = 0.4
 """Of the task's time. No round is begun after it."""
 
@@ -59,9 +47,6 @@ class Researcher:
         web = Web(resources.settings, self._reader)
         self._places = Places(web, self._library, resources.settings.readable_by)
 
-    def offer(self) -> Offer:
-        return _ON_THE_WEB if self._places.web.engines else _IN_DOCUMENTS
-
     @contextlib.asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         async with contextlib.aclosing(self._reader), contextlib.aclosing(self._library):
@@ -72,8 +57,8 @@ class Researcher:
         follows = needs.inquires(question) and leans_on(question, earlier)
         wordings = [question, in_context(question, earlier)] if follows else [question]
         strengths = [await self._strength(enquiry.owner, wording) for wording in wordings]
-        wanted = needs.only_the_web_knows(wordings[-1]) or needs.is_about_a_named_thing(wordings[-1])
-        return Bid(strength=max(*strengths, _BEARS_ON_IT if wanted and self._places.web.engines else 0))
+        on_the_web = self._places.web.engines and _wants_the_web(question, earlier)
+        return Bid(strength=max(*strengths, _BEARS_ON_IT if on_the_web else 0))
 
     async def research(self, task: Task, step: Step) -> Result:
         if not (self._places.web.engines or await self._places.has_documents(task.run.owner)):
@@ -105,13 +90,13 @@ class Researcher:
 
     async def _begin(self, task: Task, turns: Sequence[Turn], step: Step) -> Record:
         asked, earlier = task.question or query_of(turns), turns[: last_question(turns)]
-        question = await standing_alone(asked, earlier, self._settings.model, step)
-        on_the_web = bool(self._places.web.engines)
+        question = await standing_alone(cut(asked, _QUESTION_TOKENS), earlier, self._settings.model, step)
+        wanted = task.run.mode == "research" or _wants_the_web(asked, earlier)
+        on_the_web = wanted and bool(self._places.web.engines)
         if on_the_web and task.run.mode == "auto":
             # A question that the user's own documents answer need not leave the machine.
             with contextlib.suppress(MootError):
-                enough = _BEARS_ON_IT if needs.is_personal(question) else _HOLDS_THE_ANSWER
-                on_the_web = await self._strength(task.run.owner, question) < enough
+                on_the_web = await self._strength(task.run.owner, question) < _HOLDS_THE_ANSWER
         assistant = await self._assistants.select(question)
         return Record(question=question, assistant_info=assistant, on_the_web=on_the_web)
 
@@ -133,6 +118,11 @@ class Researcher:
         return (await self._embedder.embed([question]))[0]
 
 
+def _wants_the_web(question: str, earlier: Sequence[Turn]) -> bool:
+    follows = "?" in question and leans_on(question, earlier) and refers_back(question)
+    return needs.wants_the_web(question) or (follows and needs.wants_the_web(in_context(question, earlier)))
+
+
 async def _stored(task: Task, step: Step) -> Record | None:
     """What the rounds of an earlier delivery found."""
     record, round = None, 1
@@ -149,7 +139,7 @@ def build(name: str, resources: Resources) -> Service:
     return branch(
         name,
         researcher.research,
-        researcher.offer,
+        lambda: _OFFER,
         slots=16,
         models=[resources.settings.research.model],
         lifespan=researcher.open,
