@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from moot_contracts.values import Source
 from moot_runtime.errors import MootError
 from moot_runtime.step import Step
-from moot_services.research.places import Places
+from moot_services.research.places import DOCUMENTS, Places
 from moot_services.research.queries import next_queries
 from moot_services.research.record import Evaluation, Found, Record, SearchResult, Summary
-from moot_services.research.relevance import Judge
+from moot_services.research.relevance import Judge, refers_to
 from moot_services.research.summaries import Summariser
 from moot_services.research.web.engines import Hit
 
@@ -47,7 +47,7 @@ class Inquiry:
         found = await self.places.search(self.owner, queries, record) if queries else []
         last = not queries or record.iteration_count >= self.rounds
         last = last or await self.places.exhausted(self.owner, record)
-        found += record.set_aside
+        found += [*record.set_aside, *await self._referred_to(found)]
         hits = {each.source.url for each in found}
         too_few = None not in hits and len(hits) < _FEWEST_HITS
         new = self._unread(found)
@@ -63,6 +63,17 @@ class Inquiry:
         read_out = bool(record.relevant) and not new
         record.should_regenerate_queries = not (last or enough or read_out)
         record.cacheable = not record.search_failures
+
+    async def _referred_to(self, found: Sequence[Found]) -> list[Found]:
+        """The documents that the best passage names. Looking them up costs too little to wait a round."""
+        passages = [each.source for each in self._unread(found) if each.by == DOCUMENTS]
+        judged = zip(await self.judge.judge(passages), passages, strict=True)
+        verdict, best = max(judged, key=lambda pair: pair[0].score, default=(None, None))
+        if not (verdict and best and verdict.relevant):
+            return []
+        leads = (await self.summariser.summary(best, self.record.iteration_count)).leads
+        hits = await self.places.in_documents(self.owner, leads, 1)
+        return [each for each in hits if refers_to(best, each.source)]
 
     def _unread(self, found: Sequence[Found]) -> list[Found]:
         """Each page or passage once, where it ranked highest."""

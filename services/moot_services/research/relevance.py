@@ -9,7 +9,7 @@ from moot_contracts.values import Source
 from moot_runtime.claims import whole
 from moot_runtime.embeddings import Embedder
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import mentions, names, share, terms
+from moot_runtime.words import mentions, names, share, terms, words
 from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.
@@ -17,6 +17,7 @@ _UNRELATED, _RELATED, _ALIKE = 0.15, 0.4, 0.6
 # Of the nearest sentence. The bar is lower for the asker's own affairs, which no model knows.
 _REWORDED, _REWORDED_AND_PERSONAL, _RUNNER_UP = 0.47, 0.33, 0.08
 _READ_CLOSELY, _SENTENCES_READ = 3, 12
+_MANY_TERMS = 6
 _LEADING = 2
 """How many of the best sources may lead on to others."""
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$|, .*| [-–—|·] .*")
@@ -51,7 +52,7 @@ class Judge:
             self._similarities.update(zip(new, map(float, vectors @ self._vector), strict=True))
         named = {subject for subject in map(_subject, sources) if _names(self._question, subject)}
         # "The 1925 Honours" is not also a mention of "Honours".
-        named -= {a for a in named for b in named if terms(a) < terms(b) and mentions(b, a)}
+        named -= {a for a in named for b in named if len(words(a)) < len(words(b)) and mentions(b, a)}
         alone = [self._alone(source, named) for source in sources]
         for index in await self._reworded(sources, named):
             alone[index] = replace(alone[index], score=alone[index].score + 0.2, relevant=True, reworded=True)
@@ -70,9 +71,10 @@ class Judge:
         alike = similarity >= _ALIKE and coverage >= 0.3 and not named
         answers = self._on_subject(has) and (alike or (similarity >= _RELATED and coverage >= 0.65))
         speaks_of = not named and similarity >= _RELATED and any(mentions(source.text, n) for n in self._full)
-        return Verdict(
-            similarity + 0.5 * coverage + 0.4 * is_named, answers or is_named or speaks_of, answers
-        )
+        # A long question describes several things, and no one source has all of its names.
+        describes = similarity >= _RELATED and coverage >= 0.5 and len(self._terms & has) >= _MANY_TERMS
+        relevant = answers or is_named or speaks_of or (describes and not named)
+        return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, relevant, answers)
 
     def _on_subject(self, has: set[str]) -> bool:
         """A page about one company, or one year, says nothing of another, however alike the two are."""
@@ -109,6 +111,10 @@ class Judge:
             return replace(alone, score=score)
         near = self._similarities[whole(source)] >= _UNRELATED
         return replace(alone, score=score + 0.3, relevant=alone.relevant or near)
+
+
+def refers_to(source: Source, other: Source) -> bool:
+    return _names(source.text, _subject(other))
 
 
 def covers(question: str, sources: Sequence[Source]) -> bool:
