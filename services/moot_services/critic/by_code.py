@@ -11,7 +11,7 @@ from moot_contracts.values import Source
 from moot_runtime.citations import cited, uncited
 from moot_runtime.equations import equations_in
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import FUNCTION_WORDS, names, share, stem, terms, words
+from moot_runtime.words import FUNCTION_WORDS, mentions, names, share, stem, terms, words
 
 _OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
@@ -23,6 +23,8 @@ _LONGEST_CALCULATION = 300
 _SAME_ROOT = 5
 """Letters that a name must share with a word of the source, so that Pakistan backs Pakistani."""
 _UNNAMED = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|Th(?:e|is|ese) [a-z]+)\b")
+_OF_SOMETHING = re.compile(r"The(?: [a-z]+){1,3} of [A-Z]")
+_DENIAL = re.compile(r"\b(?:not|never)\b|n't")
 _NO_NAME = FUNCTION_WORDS - {"may"}
 _SHORT_ANSWER = 8
 _VERBS = frozenset({"is", "are", "was", "were"})
@@ -100,11 +102,25 @@ def absent_names(claim: str, known: str) -> list[str]:
     return list(filter(absent, found))
 
 
-def names_the_subject(claim: str, passages: Sequence[Source]) -> bool:
-    """A passage from the middle of a text may say "he" or "the film", where the claim must give a name."""
-    said = terms(claim)
-    unnamed = any(_UNNAMED.match(each.text) and not terms(each.title) & said for each in passages)
-    return unnamed and not _UNNAMED.match(claim)
+def unbacked_names(claim: str, known: str, passages: Sequence[Source]) -> list[str]:
+    """The absent names, but for those that a true claim may need and its source may lack."""
+    absent = absent_names(claim, known)
+    if denial := _DENIAL.search(claim):  # "It is not in Spain" follows from "It is in Peru"
+        absent = [name for name in absent if name not in claim[denial.end() :]]
+    if not absent or (_UNNAMED.match(claim) and not _OF_SOMETHING.match(claim)):
+        return absent
+    # A passage from the middle of a text says "he" or "the film", where the claim must give a name.
+    untitled = [each.text for each in passages if not terms(each.title) & terms(claim)]
+    opens_the_claim = claim.removeprefix("The ").startswith(absent[0])
+    rivals = [name for text in untitled for name in names(text, opening=False) if text.startswith(name)]
+    if any(map(_UNNAMED.match, untitled)) or (
+        untitled and opens_the_claim and all(mentions(claim, rival.split()[-1]) for rival in rivals)
+    ):
+        title = re.compile(rf"{re.escape(absent[0])}(?: [a-z]{{2,3}} (?=[A-Z])(?:[A-Z]\w* ?)+)?").search(
+            claim
+        )
+        return [name for name in absent[1:] if not (title and name in title[0])]
+    return absent
 
 
 def quoted(claim: str, passages: Sequence[Source]) -> bool:

@@ -65,5 +65,5 @@ def _fault(stated: str, known: str, passages: Sequence[Source]) -> str | None:
     for figure in figures.absent(stated, known):
         if not figures.could_be_derived(figure, stated, known):
             return f"The figure {figure:f} is not in the source."
-    absent = by_code.absent_names(stated, known)[by_code.names_the_subject(stated, passages) :]
+    absent = by_code.unbacked_names(stated, known, passages)
     return f"The source does not mention {absent[0]}." if absent else None
