@@ -31,7 +31,7 @@ async def no(*_):
         ("It opened on 5 March 2021.", "It opened on 2021-03-05.", TO_THE_JUDGE),
         ("It is a French firm in the United States.", "A firm from France, based in the US.", TO_THE_JUDGE),
         ("The mine is not in Spain.", "The mine is in Peru.", TO_THE_JUDGE),
-        ("Night at Orm came out in 2017.", "Shot in a week, the film came out in 2017.", TO_THE_JUDGE),
+        ("Long Night at Orm came out in 2017.", "Shot in a week, the film came out in 2017.", TO_THE_JUDGE),
         ("Quill Steel built the mine.", "Harlow Partners built the mine.", BY_CODE),
         ("Orm is in Spain.", "Orm is the capital of Peru.", BY_CODE),
         ("According to Source 1, staff get 25 days.", "Staff get 25 days.", PROVEN),

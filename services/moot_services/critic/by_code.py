@@ -116,9 +116,7 @@ def unbacked_names(claim: str, known: str, passages: Sequence[Source]) -> list[s
     if any(map(_UNNAMED.match, untitled)) or (
         untitled and opens_the_claim and all(mentions(claim, rival.split()[-1]) for rival in rivals)
     ):
-        title = re.compile(rf"{re.escape(absent[0])}(?: [a-z]{{2,3}} (?=[A-Z])(?:[A-Z]\w* ?)+)?").search(
-            claim
-        )
+        title = re.search(re.escape(absent[0]) + r"(?: [a-z]{2,3}(?: [A-Z]\w*)+)?", claim)
         return [name for name in absent[1:] if not (title and name in title[0])]
     return absent
 
