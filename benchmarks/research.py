@@ -62,15 +62,20 @@ async def measure(arguments: argparse.Namespace) -> dict[str, list[dict]]:
     rows = read(arguments.questions)[arguments.start :: arguments.step]
     pages = [f"# {html.unescape(page['title'])}\n\n{page['text']}" for page in read(arguments.corpus)]
     sides = {}
-    for rounds in arguments.rounds:
+    for rounds in sorted(arguments.rounds, reverse=True):
         async with served({"research": {"rounds": rounds}}, scripted=arguments.evidence_only) as moot:
             for start in range(0, len(pages), 200):
                 await upload(moot, {f"{start + n}.md": text for n, text in enumerate(pages[start:][:200])})
             modes = {f"up to {rounds} rounds": "auto"}
             if not (sides or arguments.evidence_only):
                 modes = {"bare": "direct"} | modes
+            # A run that stopped within these rounds anyway would be the same again.
+            done = [row for row in list(sides.values())[-1] if row["rounds"] <= rounds] if sides else []
+            asked = {row["question"] for row in done}
             for name, mode in modes.items():
-                sides[name] = await each(partial(ask, moot, mode), rows, arguments.jobs)
+                left = [row for row in rows if row["question"] not in asked]
+                answers = done + await each(partial(ask, moot, mode), left, arguments.jobs)
+                sides[name] = sorted(answers, key=lambda row: row["question"])
     return sides
 
 

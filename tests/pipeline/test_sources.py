@@ -68,6 +68,15 @@ async def test_a_quoted_answer_is_cited_and_checked_with_one_model_call(moot, mo
     ]
 
 
+async def test_the_callers_instructions_come_after_the_sources(moot, model):
+    await moot.start()
+    await moot.start_own(knowing())
+    await moot.ask(
+        messages=[{"role": "system", "content": "Be brief."}, {"role": "user", "content": QUESTION}]
+    )
+    assert model.of("merger")[0].last.endswith(f"{QUESTION}\n\nBe brief.")
+
+
 async def test_a_branch_that_bids_nothing_is_not_asked(moot, model):
     assert asked(await ask(moot, knowing(strength=0))) == ["expert.general"]
 

@@ -8,7 +8,7 @@ from moot_runtime import answers
 from moot_runtime.briefing import QUOTED, brief
 from moot_runtime.citations import uncited
 from moot_runtime.claims import attributed, claims_in, disclaims, rewritten
-from moot_runtime.models.fit import cut
+from moot_runtime.models.fit import cut, tokens
 from moot_runtime.models.seam import Prompt, Reply, system, user
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
@@ -28,6 +28,7 @@ _CORRECTION = (
     "Source: {evidence}\n\nStatement: {claim}\nFault: {reason}\n\nWrite only the corrected statement."
 )
 _MOST_CORRECTIONS = 3
+_SHORT_INSTRUCTIONS = 100
 
 
 async def merge(model: str, message: Merge, step: Step) -> Drafted:
@@ -52,6 +53,10 @@ async def _write(model: str, message: Merge, part: int, step: Step, request: str
     instructions, request = (_FROM_SOURCES, "") if sources else (_FROM_EXPERTS, request or _REQUEST)
     room = await step.room(model, message.run.sampling.max_tokens)
     turns = await step.turns(message.conversation)
+    wishes = "\n".join(turn.content for turn in turns if turn.role == "system")
+    if sources and tokens(wishes) <= _SHORT_INSTRUCTIONS:
+        # A small model has forgotten the caller's instructions by the end of the sources.
+        turns, request = tuple(turn for turn in turns if turn.role != "system"), wishes
     briefing = brief(room, instructions, turns, message.evidence, part, request)
     step.notes += briefing.notes
     reply = await step.try_ask(model, Prompt(briefing.turns, message.run.sampling), show="reasoning")
