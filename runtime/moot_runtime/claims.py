@@ -24,6 +24,7 @@ _FIGURE = re.compile(r"(?<!\[)\d{2}")
 """One digit may only count the items that follow."""
 _MARK = "*(not supported by the sources)*"
 _MOST_CITED = 3
+_SHORT = 5
 
 
 def rewritten(text: str, change: Callable[[str], str]) -> str:
@@ -98,8 +99,13 @@ def attributed(text: str, sources: Mapping[int, Source]) -> str:
     def coverage(claim: str, numbers: list[int]) -> float:
         return share(terms(claim), terms(" ".join(whole(sources[number]) for number in numbers)))
 
+    said: set[str] = set()
+
     def cite(claim: str) -> str:
         bare = uncited(claim).strip()
+        if bare in said and len(words(bare)) > _SHORT:  # a small model can fall into a loop
+            return ""
+        said.add(bare)
         if not words(bare) or disclaims(bare):
             return bare
         own, found = [number for number in cited(claim) if number in sources], backing(claim, sources)

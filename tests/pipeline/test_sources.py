@@ -147,6 +147,11 @@ async def test_what_only_the_judge_doubts_is_marked(moot, model):
     assert "Orm" not in check.last
 
 
+async def test_a_yes_does_not_vouch_for_an_invented_second_half(moot, model):
+    model.script["merger"] = "The tower is 412 m tall, a height chosen to honour its founder's late mother."
+    assert verdicts(await ask(moot)) == [("unchecked", "code")]
+
+
 async def test_a_hesitant_yes_proves_nothing(moot, model):
     model.script |= {"merger": "The tower is very high.", "verifier": Say("Yes", logprob=-0.8)}
     assert verdicts(await ask(moot)) == [("unchecked", "judge")]

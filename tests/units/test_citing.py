@@ -62,6 +62,7 @@ def test_a_pages_own_footnotes_are_not_taken_for_citations():
     [
         ("Orm was founded in 1204.", "Orm was founded in 1204 [2]."),
         ("Founded in 1204. [1] The Aln is 40 km long.", "Founded in 1204 [2]. The Aln is 40 km long [1]."),
+        ("The Aln is 40 km long. The Aln is 40 km long.", "The Aln is 40 km long [1]."),
         ("- 40 km [9]", "- 40 km [1]"),
         ("Monks founded Orm by the 40 km long Aln.", "Monks founded Orm by the 40 km long Aln [1][2]."),
         ("## Facts\n\nHere they are:\n\nCats sleep.", "## Facts\n\nHere they are:\n\nCats sleep."),

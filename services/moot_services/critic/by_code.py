@@ -27,6 +27,7 @@ _OF_SOMETHING = re.compile(r"The(?: [a-z]+){1,3} of [A-Z]")
 _DENIAL = re.compile(r"\b(?:not|never)\b|n't")
 _NO_NAME = FUNCTION_WORDS - {"may"}
 _SHORT_ANSWER = 8
+_MANY_NEW_TERMS = 4
 _VERBS = frozenset({"is", "are", "was", "were"})
 _TOKEN = re.compile(r"(?<!\w)-(?=\d)|[$€£%]|\w+")
 _ISO_MONTH = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d")
@@ -145,6 +146,12 @@ def is_a_phrase_of(claim: str, evidence: str) -> bool:
         and not _VERBS & set(said)
         and set(said) - FUNCTION_WORDS <= set(words(evidence))
     )
+
+
+def goes_beyond(claim: str, known: str) -> bool:
+    """Much of it is in no source. A small judge says Yes to a statement whose first half is true."""
+    new = terms(claim).difference(terms(known), *map(terms, names(claim, opening=False)))
+    return len(new) >= _MANY_NEW_TERMS and share(terms(claim), new) >= 0.4
 
 
 def _tokens(text: str) -> list[str]:

@@ -50,6 +50,8 @@ class Checker:
             return result("unsupported", "code", "No source speaks of this.")
         premise, hypothesis = cut(evidence, _PASSAGE_TOKENS), cut(stated, _PASSAGE_TOKENS)
         match await by_judge.supports(premise, hypothesis, self.model, self.step):
+            case True if by_code.goes_beyond(stated, known):
+                return result("unchecked", "code", "Much of what it says is in no source.")
             case True:
                 return result("supported", "judge")
             case False if len(passages) > 1:

@@ -19,13 +19,14 @@ _REQUEST = (
     "add sections under ## headings. Use only what the sources say, and write no list of references."
 )
 _REFERENCES = re.compile(r"^[#* ]*(?:References|Sources|Bibliography)[:* ]*$.*", re.MULTILINE | re.DOTALL)
+_AGAINST_LOOPS = 0.2
 _TITLE = re.compile(r"^# ", re.MULTILINE)
 
 
 def notes(sources: Sequence[Source]) -> str:
     """Fit to be shown as it is, should no model be able to write from it."""
     return "\n".join(
-        f"- **{escaped(source.title)}** [{number}]: {escaped(source.text)}"
+        f"- **{escaped(source.title)}** [{number}] — {escaped(source.text)}"
         for number, source in enumerate(sources, 1)
     )
 
@@ -50,6 +51,8 @@ async def write(
     room = await step.room(model, sampling.max_tokens) - tokens(opening[0].content + request) - 32
     numbered = dict(enumerate(sources, 1))
     asking = user(f"Sources:\n{listed(numbered, room)}\n\n{request}")
+    if sampling.frequency_penalty is None:
+        sampling = sampling.model_copy(update={"frequency_penalty": _AGAINST_LOOPS})
     reply = await step.try_ask(model, Prompt([*opening, asking], sampling), show="reasoning")
     body = attributed(_REFERENCES.sub("", reply.text), numbered) if reply else ""
     body = _TITLE.sub("## ", body)

@@ -15,6 +15,7 @@ from moot_services.research.record import Summary
 _PASSAGES_EMBEDDED = 10
 _LEADS = 12
 _MONTHS = terms(" ".join(calendar.month_name))
+_BOLD = re.compile(r"\*\*(\w[^*\n]{0,200})\*\*")
 _HEADING = re.compile(r"^#{1,6} (.*)$", re.MULTILINE)
 
 
@@ -36,6 +37,7 @@ class Summariser:
     async def summary(self, source: Source, round: int) -> Summary:
         title, text = source.title, source.text
         prose = _HEADING.sub(lambda heading: "" if heading[1] == title else f"{heading[1]}:\n", plain(text))
+        prose = _BOLD.sub(r"\1", prose)
         said = list(dict.fromkeys(" ".join(sentence.split()) for sentence in sentences(prose)))
         scores = await self._scores(said, but=terms(title))
         ranked = sorted(range(len(said)), key=lambda index: -scores[index])
