@@ -104,10 +104,12 @@ async def by_size(moot: Deployment, model: ModelServer, count: int) -> None:
     for question, _ in PAIRS:
         await ask(moot, question, hit=False)
     await asyncio.sleep(1)
-    times = defaultdict(list)
+    times, overlooked = defaultdict(list), []
     for number, (question, reworded) in zip(range(ROUNDS), itertools.cycle(PAIRS)):
-        for name, text in (("repeated question", question), ("paraphrase", reworded)):
-            times[name].append(await seconds(partial(ask, moot, text, hit=True)))
+        times["repeated question"].append(await seconds(partial(ask, moot, question, hit=True)))
+        # Chroma's index is approximate, and may overlook a neighbour.
+        start, state = time.perf_counter(), await moot.ask(reworded, {"Cache-Control": "no-store"})
+        (times["paraphrase"] if state["cache_hit"] else overlooked).append(time.perf_counter() - start)
         # Each is close to earlier ones, so a miss has candidates to refuse.
         new = f"Explain how {TOPICS[number % len(TOPICS)]} work, in {number + 10} plain lines."
         for name, control in (("off", "no-cache, no-store"), ("miss", "")):
@@ -116,6 +118,7 @@ async def by_size(moot: Deployment, model: ModelServer, count: int) -> None:
             times[name].append(next(call.started for call in model.calls if call.started > start) - start)
             await asyncio.sleep(0.1)
     median = {name: statistics.median(each) for name, each in times.items()}
+    print(f"{len(overlooked)} of {ROUNDS} paraphrases were overlooked")
     print(f"{count:,} entries: one embedding and one query take {bare * 1000:.1f} ms")
     for name in ("repeated question", "paraphrase"):
         print(f"  {name:18} {median[name] * 1000:6.1f} ms  {median[name] / bare:5.2f}x")
