@@ -92,7 +92,7 @@ async def memory(moot: Deployment, _: ModelServer) -> None:
 
 async def main(parts: list[str]) -> None:
     for part in parts:
-        with tempfile.TemporaryDirectory() as folder, ModelServer() as model:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ModelServer() as model:
             async with contextlib.aclosing(Deployment(Path(folder), model)) as moot:
                 del moot.config["delivery"]
                 await PARTS[part](moot, model)
