@@ -15,11 +15,11 @@ from pathlib import Path
 from benchmarks.served import FRESH, each, mean, served
 from moot.evaluation.scoring.words import token_f1, tokens
 from moot_runtime.citations import uncited
+from moot_runtime.claims import MARK
 from tests.support.deployment import Deployment
 from tests.support.library import upload
 
 INSTRUCTIONS = "Give only the answer, in a few words, with no explanation."
-_MARK = "*(not supported by the sources)*"
 
 
 def read(path: Path) -> list[dict]:
@@ -28,7 +28,7 @@ def read(path: Path) -> list[dict]:
 
 def body(answer: str | None) -> str:
     """Without citations, the list of sources and Moot's bracketed remarks."""
-    return uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(_MARK, "")
+    return uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(MARK, "")
 
 
 def holds(text: str, answer: str) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import os
 import signal
 import socket
@@ -13,8 +12,6 @@ from moot_runtime.embeddings import Embedder
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
 from moot_runtime.settings import Settings
-
-logger = logging.getLogger(__name__)
 
 
 @contextlib.asynccontextmanager

@@ -22,7 +22,7 @@ _DISCLAIMER = re.compile(
 )
 _FIGURE = re.compile(r"(?<!\[)\d{2}")
 """One digit may only count the items that follow."""
-_MARK = "*(not supported by the sources)*"
+MARK = "*(not supported by the sources)*"
 _MOST_CITED = 3
 _SHORT = 5
 
@@ -56,7 +56,7 @@ def mended(section: Section, claims: Sequence[CheckedClaim]) -> Section:
     def mend(text: str) -> str:
         if text not in failed:
             return text
-        return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {_MARK}"
+        return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {MARK}"
 
     return section.model_copy(update={"text": rewritten(section.text, mend)})
 

@@ -40,8 +40,9 @@ class Judge:
         self._question = question
         self._vector = vector
         self._terms = terms(question)
-        self._names = [terms(name) for name in names(question, opening=False)]
-        self._full = [name for name in names(question, opening=False) if len(terms(name)) > 1]
+        named = names(question, opening=False)
+        self._names = [terms(name) for name in named]
+        self._full = [name for name in named if len(terms(name)) > 1]
         self._similarities: dict[str, float] = {}
         self._closeness: dict[str, float] = {}
 
@@ -107,7 +108,7 @@ class Judge:
         subject = _subject(source)
         wanted = self._terms.difference(*(terms(whole(each)) for each in leading))
         score = alone.score + 0.3 * share(wanted, terms(whole(source)))
-        if _names(self._question, subject) or not any(_names(each.text, subject) for each in leading):
+        if _names(self._question, subject) or not any(refers_to(each, source) for each in leading):
             return replace(alone, score=score)
         near = self._similarities[whole(source)] >= _UNRELATED
         return replace(alone, score=score + 0.3, relevant=alone.relevant or near)
