@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _THREADS = 4
+_NO_INDEX = "Nothing found on disk"
+_NO_SUCH_ID = "moot-no-such-id"
 
 
 class Chroma:
@@ -41,18 +43,21 @@ class Chroma:
         self._collections: dict[str, Collection] = {}
 
     async def use(self, name: str, work: Callable[["Collection"], T]) -> T:
-        """Runs `work` in a thread on that collection, made if missing: by cosine, with no embedder."""
+        """Runs `work` in a thread on that collection, made if missing: by cosine, with no embedder.
+
+        `work` may be run again, so it must be safe to repeat.
+        """
 
         def on_collection(client: "ClientAPI") -> T:
             from chromadb.errors import NotFoundError
 
             if known := self._collections.get(name):
                 with contextlib.suppress(NotFoundError):  # somebody has dropped it
-                    return work(known)
+                    return _with_its_index(known, work)
             collection = self._collections[name] = client.get_or_create_collection(
                 name, configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
             )
-            return work(collection)
+            return _with_its_index(collection, work)
 
         return await self._run(on_collection)
 
@@ -139,3 +144,20 @@ class Chroma:
             opened.callback(client.close)
             self._held = opened.pop_all()
         return client  # type: ignore[no-any-return]
+
+
+def _with_its_index(collection: "Collection", work: Callable[["Collection"], T]) -> T:
+    """Only a write makes Chroma build a collection's index, and a read fails while there is none.
+
+    That is so during the first write, which may be another process's, and once a small index, which is not
+    saved, has been pushed out of memory. A write that changes nothing builds it from Chroma's own log.
+    """
+    from chromadb.errors import InternalError
+
+    try:
+        return work(collection)
+    except InternalError as error:
+        if _NO_INDEX not in str(error):
+            raise
+    collection.delete(ids=[_NO_SUCH_ID])
+    return work(collection)

@@ -1,4 +1,6 @@
+import asyncio
 import contextlib
+import resource
 
 import pytest
 
@@ -15,6 +17,39 @@ def opened(folder, url="", **options):
 
 def count(collection):
     return collection.count()
+
+
+def nearest(collection):
+    return collection.query([[1.0, 1.0]])["ids"][0]
+
+
+def write(collection):
+    collection.upsert(["a"], [[3.0, 0.0]])
+
+
+@pytest.mark.parametrize("served", [False, True])
+async def test_a_search_during_a_collections_first_write_does_not_fail(tmp_path, request, served):
+    async def search_until_found(name):
+        while not await chroma.use(name, nearest):
+            pass
+
+    async with opened(tmp_path, request.getfixturevalue("chroma_server").url if served else "") as chroma:
+        for name in (f"raced-{number}" for number in range(20)):
+            assert await chroma.use(name, nearest) == []
+            async with asyncio.timeout(30):
+                await asyncio.gather(*(search_until_found(name) for _ in range(3)), chroma.use(name, write))
+            assert await chroma.use(name, count) == 1
+
+
+async def test_a_collection_that_was_pushed_out_of_memory_is_still_searched(tmp_path, monkeypatch):
+    """Chroma keeps one index for every five files that it may open, in places picked by a hash."""
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (5 * 64, 5 * 64))
+    names = [f"shelf-{number}" for number in range(40)]
+    async with opened(tmp_path) as chroma:
+        for name in names:
+            assert await chroma.use(name, nearest) == []
+            await chroma.use(name, write)
+        assert [await chroma.use(name, nearest) for name in names] == [["a"]] * len(names)
 
 
 async def test_a_folder_has_one_opener_at_a_time_and_compares_by_cosine(tmp_path):
