@@ -10,6 +10,11 @@ NO_CACHE, NO_STORE = {"Cache-Control": "no-cache"}, {"Cache-Control": "no-store"
 async def start(moot, *more):
     """Returns a function that stops the cache alone."""
     await moot.start(plus=more)
+    return await start_cache(moot)
+
+
+async def start_cache(moot):
+    """The gateway passes a cache by until it has heard of it."""
     stop = await moot.start("cache")
     await eventually(lambda: moot.host.roster.has("cache"))
     return stop

@@ -4,6 +4,7 @@ import asyncio
 
 from moot_runtime.chroma import Chroma
 from moot_runtime.embeddings import Embedder
+from moot_services.cache.vectors import Vectors
 from tests.cache.runs.asking import (
     NO_CACHE,
     NO_STORE,
@@ -14,6 +15,7 @@ from tests.cache.runs.asking import (
     hits,
     rate,
     start,
+    start_cache,
     turns,
 )
 from tests.support.deployment import chunks, eventually, text_of
@@ -31,11 +33,20 @@ async def vectors(moot):
         await chroma.aclose()
 
 
-async def test_another_wording_hits_and_another_meaning_misses(moot, model, either_chroma):
+async def test_another_wording_hits_and_another_meaning_misses(moot, monkeypatch, either_chroma):
+    writing, may_write, add = asyncio.Event(), asyncio.Event(), Vectors.add
+
+    async def held_back(*arguments):
+        writing.set()
+        await may_write.wait()
+        await add(*arguments)
+
+    monkeypatch.setattr(Vectors, "add", held_back)
     await start(moot, "math")
     first = await moot.ask(QUESTION)
     assert [visit["node"] for visit in first["agent_history"]][:2] == ["cache", "planner"]
     assert (first["cache_hit"], first["cache_match"]) == (False, None)
+    await eventually(writing.is_set)
     for _ in ("while its vector is being written", "from Chroma"):
         state = await moot.ask(REWORDED)
         assert (state["cache_hit"], state["final_answer"], state["query"]) == (True, "Answer 1.", REWORDED)
@@ -43,6 +54,7 @@ async def test_another_wording_hits_and_another_meaning_misses(moot, model, eith
         assert 0.7 < state["cache_match"]["similarity"] < 1
         assert [visit["node"] for visit in state["agent_history"]] == ["cache"]
         assert (state["usage"]["model_calls"], state["plan"]) == (0, None)
+        may_write.set()
         await filed(moot)
     for question in ("How do I enable 2FA?", "How do I disable 2FA?", "17% of 240", "17% of 340"):
         assert not await hits(moot, question)
@@ -56,6 +68,7 @@ async def test_a_bad_or_erased_answer_is_never_given_again(moot, model, either_c
         assert state["final_answer"] == f"Answer {number}."
         if through_a_hit:
             assert (await rate(moot, state, True)).json() == {"good": True}
+            await filed(moot)
             state = await moot.ask(REWORDED)
             assert state["cache_hit"]
         await (moot.http.delete(f"/v1/runs/{state['id']}") if erasing else rate(moot, state, False))
@@ -85,7 +98,7 @@ async def test_another_embedding_model_is_never_shown_the_old_vectors(
     await stop()
     before = await vectors(moot)
     monkeypatch.setattr("moot.hosting.Embedder", Other)
-    stop = await moot.start("cache")
+    stop = await start_cache(moot)
     state = await moot.ask(REWORDED, headers=NO_STORE)
     assert (state["cache_hit"], state["notes"]) == (False, [])
     assert await hits(moot, QUESTION)
@@ -129,6 +142,7 @@ async def test_scope_is_a_hard_filter(moot):
     assert not any(state["cache_hit"] for state in first)
     again = [await moot.ask(**way, deadline_seconds=100) for way in ways]
     assert [state["cache_match"]["run"] for state in again] == [state["id"] for state in first]
+    await filed(moot)
     assert not await hits(moot, messages=turns(REWORDED, system="Answer in Greek."))
     assert (await moot.ask(**ways[1] | {"query": REWORDED}))["cache_match"]["run"] == first[1]["id"]
     assert (await rate(moot, first[1], False)).status_code == 404
@@ -138,11 +152,11 @@ async def test_another_model_retires_the_answers(moot):
     stop = await start(moot)
     await moot.ask(QUESTION)
     await stop()
-    stop = await moot.start("cache")
+    stop = await start_cache(moot)
     assert await hits(moot, QUESTION)
     await stop()
     moot.config["models"]["default"]["name"] = "openai/another"
-    await moot.start("cache")
+    await start_cache(moot)
     assert not await hits(moot, QUESTION)
 
 

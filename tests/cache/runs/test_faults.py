@@ -24,7 +24,7 @@ async def test_twins_on_two_replicas_cost_one_answer_and_stay_their_own_runs(moo
 
 
 async def test_a_twin_goes_on_alone_when_the_first_is_slow_or_cancelled(moot, model):
-    moot.config["cache"]["wait"] = 1.5
+    moot.config["cache"]["wait"] = 4
     model.script["expert"] = lambda _: Say("Canberra.", wait=FOR_EVER if len(model.of("expert")) == 1 else 0)
     await start(moot)
     first = await moot.ask(QUESTION, wait=False)

@@ -1,9 +1,10 @@
 """Which answers are kept, and until when."""
 
-import asyncio
+import time
+from types import SimpleNamespace
 
 from moot_runtime.sources.catalog import Catalog
-from tests.cache.runs.asking import QUESTION, REWORDED, entries, hits, start, turns
+from tests.cache.runs.asking import QUESTION, REWORDED, entries, filed, hits, start, turns
 from tests.pipeline.test_sources import CITY, TOWER, knowing
 from tests.support.deployment import eventually
 from tests.support.library import upload
@@ -40,8 +41,7 @@ async def test_what_a_fallback_model_wrote_is_not_kept(moot, model):
     assert await entries(moot) == 0
 
 
-async def test_a_hit_keeps_sources_critique_and_confidence_and_web_answers_expire(moot, model):
-    moot.config["cache"]["keep_briefly"] = 2
+async def test_a_hit_keeps_sources_critique_and_confidence_and_web_answers_expire(moot, model, monkeypatch):
     model.script["merger"] = "The Vell Tower is 412 m tall."
     await start(moot)
     await moot.start_own(knowing(sources=(TOWER, CITY)))
@@ -49,10 +49,12 @@ async def test_a_hit_keeps_sources_critique_and_confidence_and_web_answers_expir
     first, second = await moot.ask(question), await moot.ask(question)
     assert second["cache_hit"] and first["sources"] and first["confidence"]
     assert [second[field] for field in same] == [first[field] for field in same]
-    await asyncio.sleep(2)
     model.script["merger"], model.script["verifier"] = "The Vell Tower is 530 m tall [1].", "No"
-    for _ in ("it has expired", "what failed its check was not kept"):
-        assert not (await moot.ask(question))["cache_hit"]
+    later = SimpleNamespace(time=lambda: time.time() + moot.host.settings.cache.keep_briefly)
+    with monkeypatch.context() as patch:
+        patch.setattr("moot_services.cache.kept.time", later)
+        assert not (await moot.ask(question))["cache_hit"], "it has expired"
+    assert not (await moot.ask(question))["cache_hit"], "what failed its check was kept"
 
 
 async def test_what_depends_on_the_time_expires_and_the_rest_stays(moot):
@@ -79,6 +81,7 @@ async def test_a_change_of_sources_retires_all_but_what_code_computed(moot, mode
     await start(moot, "ingest", "math")
     for question in (QUESTION, "17% of 240"):
         await moot.ask(question)
+    await filed(moot)
     (source,) = await upload(moot, {"notes.txt": "The capital has moved to Orm."})
     assert not await hits(moot, REWORDED)
     assert await hits(moot, QUESTION) and await hits(moot, "17% of 240")
