@@ -4,6 +4,8 @@ import threading
 
 import pytest
 
+from moot_runtime.errors import Unreachable
+from moot_runtime.library.access import Library
 from moot_runtime.markup import is_active
 from tests.support.deployment import eventually
 from tests.support.library import upload
@@ -230,6 +232,24 @@ async def test_documents_answer_what_they_cover_and_experts_the_rest(moot, model
     turns = [*state["messages"], {"role": "assistant", "content": "28 days."}]
     later = await moot.ask(messages=[*turns, {"role": "user", "content": "Where do requests for it go?"}])
     assert later["research_result"]["search_queries"][0] == model.script["rewriter"]
+
+
+async def test_a_store_that_fails_after_the_first_search_costs_a_caveat_only(moot, model, monkeypatch):
+    search = Library.search
+
+    async def failing_on_a_lead(library, owner, queries, limit):
+        if "Heron" in " ".join(queries):
+            raise Unreachable("Chroma is down")
+        return await search(library, owner, queries, limit)
+
+    monkeypatch.setattr(Library, "search", failing_on_a_lead)
+    model.script["merger"] = "Staff get 28 days of paid leave a year."
+    await moot.start(plus=["research", "ingest"])
+    await upload(moot, {"leave.md": LEAVE})
+    state = await moot.ask("How many days of paid leave do staff get?")
+    assert state["final_answer"].startswith("Staff get 28 days of paid leave a year [1].")
+    assert state["final_answer"].endswith("[Not every search could be made: Chroma is down.]")
+    assert not state["research_result"]["cacheable"]
 
 
 async def test_no_word_of_a_document_is_sent_to_the_web(moot, model, engine):

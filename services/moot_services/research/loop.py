@@ -45,9 +45,9 @@ class Inquiry:
         record.search_queries += [query.text for query in queries]
         await self.step.tell(f"Searching: {'; '.join(query.text for query in queries)}")
         found = await self.places.search(self.owner, queries, record) if queries else []
+        found += [*record.set_aside, *await self._referred_to(found)]
         last = not queries or record.iteration_count >= self.rounds
         last = last or await self.places.exhausted(self.owner, record)
-        found += [*record.set_aside, *await self._referred_to(found)]
         hits = {each.source.url for each in found}
         too_few = None not in hits and len(hits) < _FEWEST_HITS
         new = self._unread(found)
@@ -72,7 +72,7 @@ class Inquiry:
         if not (verdict and best and verdict.relevant):
             return []
         leads = (await self.summariser.summary(best, self.record.iteration_count)).leads
-        hits = await self.places.in_documents(self.owner, leads, 1)
+        hits = await self.places.try_documents(self.owner, leads, self.record, 1)
         return [each for each in hits if refers_to(best, each.source)]
 
     def _unread(self, found: Sequence[Found]) -> list[Found]:

@@ -23,7 +23,7 @@ class Places:
     async def has_documents(self, owner: str) -> bool:
         return not all([await self._library.is_empty(each) for each in self._readable_by(owner)])
 
-    async def in_documents(self, owner: str, queries: Sequence[str], limit: int = _PER_QUERY) -> list[Found]:
+    async def in_documents(self, owner: str, queries: Sequence[str], limit: int) -> list[Found]:
         libraries = [await self._library.search(each, queries, limit) for each in self._readable_by(owner)]
         return [
             Found(
@@ -37,6 +37,16 @@ class Places:
             for rank, p in enumerate(passages)
         ]
 
+    async def try_documents(
+        self, owner: str, queries: Sequence[str], record: Record, limit: int = _PER_QUERY
+    ) -> list[Found]:
+        """A store that is down is noted in the record, so that what was found elsewhere still counts."""
+        try:
+            return await self.in_documents(owner, queries, limit)
+        except MootError as error:
+            record.search_failures[DOCUMENTS] = error.failure
+            return []
+
     async def search(self, owner: str, queries: Sequence[Query], record: Record) -> list[Found]:
         """Each engine is tried when those before it gave nothing. The documents always are."""
         found: list[Found] = []
@@ -48,10 +58,7 @@ class Places:
                 break
         if await self.has_documents(owner):
             record.used_fallback_search |= bool(engines) and not found
-            try:
-                found += await self.in_documents(owner, [query.text for query in queries])
-            except MootError as error:
-                record.search_failures[DOCUMENTS] = error.failure
+            found += await self.try_documents(owner, [query.text for query in queries], record)
         return found
 
     async def exhausted(self, owner: str, record: Record) -> bool:
