@@ -23,6 +23,9 @@ _DISCLAIMER = re.compile(
 _FIGURE = re.compile(r"(?<!\[)\d{2}")
 """One digit may only count the items that follow."""
 MARK = "*(not supported by the sources)*"
+MARK_IN_PART = "*(not all of this was found in the sources)*"
+GOES_BEYOND = "Much of what it says is in no source."
+"""The reason of an unchecked claim that the reader must be warned of."""
 _MOST_CITED = 3
 _SHORT = 5
 
@@ -50,10 +53,13 @@ def mended(section: Section, claims: Sequence[CheckedClaim]) -> Section:
     """What code has shown to be wrong goes, unless it is all there is. A judge may err, so that is marked."""
     own = {claim.text: claim for claim in claims if claim.part == section.part}
     failed = {text: claim for text, claim in own.items() if claim.verdict == "unsupported"}
-    if not failed:
+    beyond = {text for text, claim in own.items() if claim.reason == GOES_BEYOND}
+    if not (failed or beyond):
         return section
 
     def mend(text: str) -> str:
+        if text in beyond:
+            return f"{text} {MARK_IN_PART}"
         if text not in failed:
             return text
         return "" if failed[text].by == "code" and len(failed) < len(own) else f"{uncited(text)} {MARK}"

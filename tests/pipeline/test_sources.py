@@ -147,9 +147,15 @@ async def test_what_only_the_judge_doubts_is_marked(moot, model):
     assert "Orm" not in check.last
 
 
-async def test_a_yes_does_not_vouch_for_an_invented_second_half(moot, model):
-    model.script["merger"] = "The tower is 412 m tall, a height chosen to honour its founder's late mother."
-    assert verdicts(await ask(moot)) == [("unchecked", "code")]
+@pytest.mark.parametrize("judge", ["Yes", Say("gone", status=404)])
+async def test_an_invented_second_half_is_marked_though_the_judge_lets_it_pass(moot, model, judge):
+    invented = "The tower is 412 m tall, a height chosen to honour its founder's late mother"
+    model.script |= {"merger": f"{invented} [1]. Orm has 90,000 inhabitants.", "verifier": judge}
+    state = await ask(moot)
+    assert verdicts(state) == [("unchecked", "code"), ("supported", "code")]
+    assert state["final_answer"].startswith(
+        f"{invented} [1]. *(not all of this was found in the sources)* Orm has 90,000 inhabitants [2].\n"
+    )
 
 
 async def test_a_hesitant_yes_proves_nothing(moot, model):

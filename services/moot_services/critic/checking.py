@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from moot_contracts.values import CheckedClaim, Source
 from moot_runtime.citations import cited, uncited
-from moot_runtime.claims import backing, disclaims, whole
+from moot_runtime.claims import GOES_BEYOND, backing, disclaims, whole
 from moot_runtime.models.fit import cut
 from moot_runtime.step import Step
 from moot_runtime.words import terms
@@ -38,6 +38,12 @@ class Checker:
             )
 
         stated, known = _ASIDE.sub("", uncited(claim)), f"{evidence}\n{self.question}"
+
+        def unsettled(by: str, reason: str) -> CheckedClaim:
+            if by_code.goes_beyond(stated, known):
+                return result("unchecked", "code", GOES_BEYOND)
+            return result("unchecked", by, reason)
+
         if reason := by_code.false_citation(claim, self.sources) or _fault(stated, known, passages):
             return result("unsupported", "code", reason)
         if by_code.quoted(stated, passages):
@@ -45,20 +51,20 @@ class Checker:
         if disclaims(claim) or not terms(stated):
             return result("unchecked", "code", "It states nothing that a passage could show.")
         if figures.absent(stated, known):
-            return result("unchecked", "code", "Its figure may be worked out from those of the source.")
+            return unsettled("code", "Its figure may be worked out from those of the source.")
         if not passages:
             return result("unsupported", "code", "No source speaks of this.")
         premise, hypothesis = cut(evidence, _PASSAGE_TOKENS), cut(stated, _PASSAGE_TOKENS)
         match await by_judge.supports(premise, hypothesis, self.model, self.step):
             case True if by_code.goes_beyond(stated, known):
-                return result("unchecked", "code", "Much of what it says is in no source.")
+                return result("unchecked", "code", GOES_BEYOND)
             case True:
                 return result("supported", "judge")
             case False if len(passages) > 1:
-                return result("unchecked", "judge", "It is drawn from several sources, and none states it.")
+                return unsettled("judge", "It is drawn from several sources, and none states it.")
             case False if not by_code.is_a_phrase_of(stated, evidence):
                 return result("unsupported", "judge", "The source does not say so.")
-        return result("unchecked", "judge", "The judge model could not tell.")
+        return unsettled("judge", "The judge model could not tell.")
 
 
 def _fault(stated: str, known: str, passages: Sequence[Source]) -> str | None:
