@@ -51,6 +51,11 @@ class Embedder:
         """One unit vector a text, from its first 256 tokens. Raises SetupError without the model."""
         return await asyncio.to_thread(self._embed, texts)
 
+    async def knows(self, words: Sequence[str]) -> bool:
+        """Whether each of these lower-case words is common enough to be one of the model's own tokens."""
+        tokenizer, _ = await asyncio.to_thread(self._load)
+        return all(tokenizer.token_to_id(word) is not None for word in words)
+
     def _embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         import numpy as np
 

@@ -89,6 +89,34 @@ async def test_other_questions_go_to_the_experts_and_teach_the_graph_nothing(moo
     assert (await moot.http.get("/v1/sources/facts")).text == before
 
 
+async def test_a_name_that_the_world_uses_too_is_not_exact_and_is_told_apart(moot, model):
+    rows = [
+        f"{name},{relation},{value}"
+        for name in ("Windows", "New York", "Zorvath", "R-7")
+        for relation, value in (("release_year", 1980), ("directed_by", "Ida Quill"), ("genre", "<b>Drama"))
+    ]
+    await started(moot, "\n".join(["subject,relation,object", *rows, "Ida Quill,born_in,Orm"]))
+    state = await moot.ask("When was Windows released?")
+    assert state["final_answer"].startswith(
+        "**1980** [1]\n\nThis is about “Windows” in your own facts, and nothing else of that name. "
+        "They also say: Windows directed by Ida Quill; Windows genre "
+    )
+    assert (state["critique"]["verdict"], state["confidence"]) == ("unchecked", 0.9)
+    assert not is_active(state["final_answer"])
+    for question, exact in {
+        "Who directed Windows?": False,
+        "who directed windows": False,
+        "Who directed New York?": False,
+        "Who directed Zorvath?": True,
+        "Who directed R-7?": True,
+        "Did Ida Quill direct Windows?": True,
+        "Where was the director of Windows born?": True,
+    }.items():
+        result = (await moot.ask(question))["graph_result"]
+        assert (result["exact"], "in your own facts" not in result["text"]) == (exact, exact), question
+    assert not model.calls
+
+
 async def test_the_model_points_at_a_path_or_the_experts_answer(moot, model):
     await started(moot)
     question = "What is the importance of checkout?"

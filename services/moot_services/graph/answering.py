@@ -6,7 +6,8 @@ from moot_contracts.values import Confidence
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.step import Step
-from moot_services.graph import reply
+from moot_services.graph import namesakes, reply
+from moot_services.graph.likeness import Likeness
 from moot_services.graph.pointing import Menu
 from moot_services.graph.reader import Choice, Reader
 from moot_services.graph.readings import Reading
@@ -18,8 +19,8 @@ _BY_CODE, _BY_MODEL, _IN_PART = 0.9, 0.7, 0.5
 
 
 class Answerer:
-    def __init__(self, reader: Reader, settings: GraphSettings) -> None:
-        self._reader, self._settings = reader, settings
+    def __init__(self, reader: Reader, likeness: Likeness, settings: GraphSettings) -> None:
+        self._reader, self._likeness, self._settings = reader, likeness, settings
 
     async def bid(self, enquiry: Enquiry) -> Bid:
         try:
@@ -40,12 +41,17 @@ class Answerer:
             return task.declined("No path in the graph is clearly the one that the question means.")
         if reading.proposed and reading.place.truncated and not reading.confirms:
             return task.declined("There are too many facts on that path to check them all.")
+        return await self._answer(task, choice, reading)
+
+    async def _answer(self, task: Task, choice: Choice, reading: Reading) -> Result:
         doubted = [*reading.wording.passed_over, *await choice.evidence.unvouched(reading)]
-        written = reply.write(reading, self._settings.most_answers, doubted)
+        namesake = await namesakes.may_be_meant(choice.question, reading, self._likeness)
+        identity = await namesakes.telling_apart(reading, choice.walk) if namesake else None
+        written = reply.write(reading, self._settings.most_answers, doubted, identity)
         plain = choice.settled and reading.literal and not (doubted or reading.trusted or choice.followed_up)
         # That a fact is missing does not make it false, so a "no" may be overruled.
         found = reading.confirms or not reading.proposed
-        exact = plain and found
+        exact = plain and found and not namesake
         value = _IN_PART if doubted else _BY_CODE if choice.settled else _BY_MODEL
         return task.answered(
             written.text,

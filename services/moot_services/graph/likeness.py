@@ -23,6 +23,13 @@ class Likeness:
             return [0] * len(texts)
         return [float(each) for each in vectors[1:] @ vectors[0]]
 
+    async def are_well_known(self, words: Sequence[str]) -> bool:
+        """Without the embedding model, any word may be."""
+        try:
+            return await self._embedder.knows(words)
+        except SetupError:
+            return True
+
     async def of(self, word: str, text: str) -> float:
         return (await self.to_each(word, [text]))[0]
 

@@ -28,6 +28,7 @@ class Choice:
     settled: bool
     """There is one, and code can vouch for each of its steps."""
     followed_up: bool
+    walk: Walk
     evidence: Evidence
 
 
@@ -76,6 +77,6 @@ class Reader:
                 moves = Moves(walk, vocabulary, self._likeness, guessing=guessing)
                 readings, settled = await evidence.sift(await search.cheapest(starts, moves))
                 if readings:
-                    return Choice(version.text, readings, settled, version is not own, evidence)
+                    return Choice(version.text, readings, settled, version is not own, walk, evidence)
                 reason = Unfit("No path in the graph fits the whole question.")
         raise reason

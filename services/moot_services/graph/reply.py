@@ -24,8 +24,13 @@ class Written:
     detail: dict[str, Any]
 
 
-def write(reading: Reading, most: int, doubted: Sequence[str]) -> Written:
-    """`doubted` holds the words of the question that the walk could not take into account."""
+def write(
+    reading: Reading, most: int, doubted: Sequence[str], identity: Sequence[Fact] | None = None
+) -> Written:
+    """`doubted` holds the words of the question that the walk could not take into account.
+
+    `identity` is given if the name may have been meant otherwise: the facts that say which entity this is.
+    """
     proposed = {entity.id for entity in reading.proposed.entities} if reading.proposed else set()
     holds = reading.confirms
     place = reading.place.only(proposed) if holds else reading.place
@@ -44,11 +49,12 @@ def write(reading: Reading, most: int, doubted: Sequence[str]) -> Written:
         *(f"The graph does not record “{escaped(word)}”, so this leaves it aside." for word in doubted),
         f"Yes: {listed}" if holds else _opening(reading, total) + listed,
         f"{_CUT}: it shows {len(paths):,} of {total}." if truncated else "",
+        "" if identity is None else _which(reading.mention.name, identity),
         f"{_PATH} {_route(reading)}.",
         _taken(reading.guess) if reading.guess and not reading.guess.slight else "",
     ]
     detail = {
-        "entities": sorted({entity.name for entity in reading.mention.entities}),
+        "entities": _starts(reading),
         "relations": [way._asdict() for way in place.path],
         "answers": list(paths),
         "paths": [[_stated(fact) for fact in path] for path in paths.values()],
@@ -74,8 +80,17 @@ def _opening(reading: Reading, total: str) -> str:
     return f"The graph has {total}:\n\n" if reading.wording.form == "count" else ""
 
 
+def _which(name: str, identity: Sequence[Fact]) -> str:
+    known = f" They also say: {'; '.join(escaped(_sentence(fact)) for fact in identity)}." if identity else ""
+    return f"This is about “{escaped(name)}” in your own facts, and nothing else of that name.{known}"
+
+
+def _starts(reading: Reading) -> list[str]:
+    return sorted({entity.name for entity in reading.mention.entities})
+
+
 def _route(reading: Reading) -> str:
-    starts = sorted({entity.name for entity in reading.mention.entities})
+    starts = _starts(reading)
     route = ", ".join(map(escaped, starts[:_MOST_STARTS])) + ", and others" * (len(starts) > _MOST_STARTS)
     for way in reading.place.path:
         route += f" {'→' if way.forward else '←'} *{escaped(_relation(way.relation))}*"
@@ -94,6 +109,9 @@ def _stated(fact: Fact) -> dict[str, Any]:
     return {name: value for name, value in fact._asdict().items() if value not in ("", None)}
 
 
+def _sentence(fact: Fact) -> str:
+    return f"{fact.subject} {_relation(fact.relation)} {fact.object}"
+
+
 def _source(fact: Fact) -> Source:
-    title = f"{fact.subject} {_relation(fact.relation)} {fact.object}"
-    return Source(kind="fact", title=title, file=fact.source, page=fact.page, text=fact.passage)
+    return Source(kind="fact", title=_sentence(fact), file=fact.source, page=fact.page, text=fact.passage)

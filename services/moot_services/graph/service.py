@@ -15,8 +15,8 @@ _OFFER = Offer(description="Follows relations between the user's own facts", by_
 
 def build(name: str, resources: Resources) -> Service:
     settings, graphs = resources.settings.graph, open_graphs(resources.settings)
-    reader = Reader(graphs, Likeness(resources.embedder), resources.settings.readable_by)
-    answerer = Answerer(reader, settings)
+    likeness = Likeness(resources.embedder)
+    answerer = Answerer(Reader(graphs, likeness, resources.settings.readable_by), likeness, settings)
 
     @contextlib.asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
