@@ -3,9 +3,9 @@ from ipaddress import ip_address, ip_network
 import httpx
 import pytest
 
-from moot_services.research.web.access import FetchFailed
 from moot_services.research.web.addresses import permitted
 from moot_services.research.web.engines import Hit
+from moot_services.research.web.fetching import FetchFailed
 from tests.support.website import Response, Website, redirect
 
 PUBLIC = "100.1.2.3"

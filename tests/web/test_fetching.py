@@ -8,8 +8,8 @@ import time
 import pytest
 
 from moot_services.research.web import fetching
-from moot_services.research.web.access import FetchFailed
 from moot_services.research.web.engines import Hit
+from moot_services.research.web.fetching import FetchFailed
 from tests.support.files import pdf
 from tests.support.website import Response, Website, article, redirect
 

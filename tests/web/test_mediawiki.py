@@ -1,7 +1,7 @@
 import pytest
 
-from moot_services.research.web.access import FetchFailed
 from moot_services.research.web.engines import Hit, SearchBlocked, SearchFailed
+from moot_services.research.web.fetching import FetchFailed
 from tests.support.website import Response
 
 TITLE = "C++ & Orm/Peak?"

@@ -15,8 +15,6 @@ from moot_services.research.web.fetching import Fetcher, FetchFailed
 from moot_services.research.web.mediawiki import MediaWiki
 from moot_services.research.web.searxng import Searxng
 
-__all__ = ["FetchFailed", "Fetched", "Web"]
-
 _KINDS = {
     "text/html": "html",
     "application/xhtml+xml": "html",
