@@ -5,7 +5,7 @@ import pytest
 from moot_contracts.messages import Ended
 from moot_contracts.values import Assignment, Critique, Evidence, Finding, Plan, Run
 from moot_runtime.settings import Settings
-from moot_services.cache.keeping import lifetime
+from moot_services.cache.policy import lifetime
 
 SETTINGS = Settings.model_validate(
     {

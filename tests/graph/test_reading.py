@@ -63,7 +63,7 @@ async def test_code_answers_most_questions_and_none_wrongly_without_saying_so(re
             right += 1
         elif names:
             choice = await reader.read(field, row["question"], ())
-            assert await choice.evidence.unvouched(choice.readings[0]), (row, names)
+            assert await choice.witness.unvouched(choice.readings[0]), (row, names)
     assert right >= 0.85 * sum(bool(row["answers"]) for row in rows)
 
 

@@ -8,7 +8,7 @@ from moot_contracts.messages import Ended, Joined, Missed, Rated
 from moot_contracts.values import Filing, Match, Run
 from moot_runtime.log.runlog import RunLog
 from moot_runtime.settings import Settings
-from moot_services.cache import keeping
+from moot_services.cache import policy
 
 _QUESTION_SHOWN = 500
 
@@ -23,7 +23,7 @@ class Kept:
 
     def serves(self, sources: int, max_age: float | None, brief: float | None) -> bool:
         """`brief` bounds the age for a timely question. No time or source changes what code computed."""
-        computed = keeping.is_computed(self.ended)
+        computed = policy.is_computed(self.ended)
         limits = (self.lifetime, max_age, None if computed else brief)
         fresh = time.time() - self.ended.at < min(limit for limit in limits if limit is not None)
         return fresh and (computed or sources == self.filing.sources)
@@ -42,6 +42,6 @@ async def read(log: RunLog, ended: Ended, settings: Settings) -> Kept | None:
     )
     if bad or not (missed and missed.filing and joined):
         return None
-    lifetime = keeping.lifetime(ended, joined.evidence, settings)
+    lifetime = policy.lifetime(ended, joined.evidence, settings)
     literal = any(finding.exact or "tool" in finding.detail for finding in joined.evidence.findings)
     return Kept(missed.filing, ended, lifetime, rewordable=not literal) if lifetime else None

@@ -13,7 +13,7 @@ from moot_runtime.log.entries import Holder
 from moot_runtime.models.seam import query_of
 from moot_runtime.node import Resources
 from moot_runtime.step import Step
-from moot_services.cache import keeping, kept
+from moot_services.cache import kept, policy
 from moot_services.cache.kept import Kept
 from moot_services.cache.matching.verifier import LEAST_SIMILARITY, asks_the_same, may_be_reworded
 from moot_services.cache.neighbours import Neighbours
@@ -74,7 +74,7 @@ class Inquiry:
 
     async def _serving(self, ended: Ended | None) -> Kept | None:
         found = await kept.read(self._log, ended, self._settings) if ended else None
-        brief = self._settings.cache.keep_briefly if keeping.is_timely(self.turns) else None
+        brief = self._settings.cache.keep_briefly if policy.is_timely(self.turns) else None
         return found if found and found.serves(self.filing.sources, self.lookup.max_age, brief) else None
 
     async def _wait_for(self, twin: Holder) -> Ended | None:
@@ -92,7 +92,7 @@ class Inquiry:
             if ended := await self._log.get(Ended, twin.entry.run):
                 return ended
             planned = planned or await self._log.get(Planned, twin.entry.run)
-            if planned and keeping.is_creative(planned.plan, self._settings):
+            if planned and policy.is_creative(planned.plan, self._settings):
                 break
         return None
 

@@ -13,7 +13,7 @@ from moot_runtime.models.seam import query_of
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.sources.catalog import Catalog
 from moot_runtime.step import Step
-from moot_services.cache import keeping, kept
+from moot_services.cache import kept, policy
 from moot_services.cache.lookup import Inquiry, matches_by_meaning
 from moot_services.cache.neighbours import Neighbours
 from moot_services.cache.scope import Scopes, key_of
@@ -43,7 +43,7 @@ class Cache:
     async def look_up(self, asked: Asked, step: Step) -> Ended | Missed:
         turns = await step.turns(asked.conversation)
         question = query_of(turns)
-        if not asked.lookup or keeping.wants_variety(question, asked.run.sampling):
+        if not asked.lookup or policy.wants_variety(question, asked.run.sampling):
             return Missed.of(asked)
         scope = self._scopes.of(asked, turns, await self._resources.roster.offers())
         owners = self._settings.readable_by(asked.run.owner)
@@ -68,7 +68,7 @@ class Cache:
     async def _index(self, missed: Missed, filing: Filing, ended: Ended, step: Step) -> None:
         run_id = ended.run.id
         found = await kept.read(step.log, ended, self._settings)
-        if not found or keeping.is_makeshift([entry.message for entry in await step.log.walk(run_id)]):
+        if not found or policy.is_makeshift([entry.message for entry in await step.log.walk(run_id)]):
             await step.log.cache.remove(filing.key, run_id)
             return
         turns = await step.turns(missed.conversation)

@@ -44,7 +44,7 @@ class Answerer:
         return await self._answer(task, choice, reading)
 
     async def _answer(self, task: Task, choice: Choice, reading: Reading) -> Result:
-        doubted = [*reading.wording.passed_over, *await choice.evidence.unvouched(reading)]
+        doubted = [*reading.wording.passed_over, *await choice.witness.unvouched(reading)]
         namesake = await namesakes.may_be_meant(choice.question, reading, self._likeness)
         identity = await namesakes.telling_apart(reading, choice.walk) if namesake else None
         written = reply.write(reading, self._settings.most_answers, doubted, identity)

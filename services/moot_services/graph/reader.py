@@ -7,12 +7,12 @@ from moot_contracts.values import Turn
 from moot_runtime.errors import MootError
 from moot_runtime.graph.store import Graph
 from moot_services.graph import followups, search, ties
-from moot_services.graph.evidence import Evidence
 from moot_services.graph.followups import Version
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.linking import mentions
 from moot_services.graph.moves import Moves
 from moot_services.graph.readings import Reading
+from moot_services.graph.vouching import Witness
 from moot_services.graph.walk import Walk
 from moot_services.graph.wording import Unfit
 
@@ -29,7 +29,7 @@ class Choice:
     """There is one, and code can vouch for each of its steps."""
     followed_up: bool
     walk: Walk
-    evidence: Evidence
+    witness: Witness
 
 
 class Reader:
@@ -66,7 +66,7 @@ class Reader:
         own = Version(question, await mentions(walk.graph, walk.owner, question))
         versions = [own, *await followups.versions(walk.graph, walk.owner, question, earlier)]
         reason = Unfit("The question names nothing that is in the graph.")
-        evidence = Evidence(walk, self._likeness)
+        witness = Witness(walk, self._likeness)
         for guessing in (False, True):
             for version in (each for each in versions if each.mentions):
                 try:
@@ -75,8 +75,8 @@ class Reader:
                     reason = unfit
                     continue
                 moves = Moves(walk, vocabulary, self._likeness, guessing=guessing)
-                readings, settled = await evidence.sift(await search.cheapest(starts, moves))
+                readings, settled = await witness.sift(await search.cheapest(starts, moves))
                 if readings:
-                    return Choice(version.text, readings, settled, version is not own, walk, evidence)
+                    return Choice(version.text, readings, settled, version is not own, walk, witness)
                 reason = Unfit("No path in the graph fits the whole question.")
         raise reason

@@ -14,7 +14,7 @@ from moot_runtime.sources import records
 from moot_runtime.sources.catalog import Catalog, source_id
 from moot_runtime.sources.jobs import Jobs
 from moot_runtime.sources.texts import Key, Text, Texts
-from moot_services.ingest.preparing import Preparer, parsed
+from moot_services.ingest.preparing import Preparer, stored_facts
 
 _MENDED_AT_ONCE = 64
 
@@ -76,7 +76,7 @@ class Applier:
             if not (held and held.facts):
                 await self._graph.remove(owner, name)
             elif lines := await self._texts.facts(owner, Key(record.id, held.ticket)):
-                await self._graph.replace(owner, name, await asyncio.to_thread(parsed, lines))
+                await self._graph.replace(owner, name, await asyncio.to_thread(stored_facts, lines))
             record = await self._catalog.get(owner, record.id)
             if record.held == held:
                 return

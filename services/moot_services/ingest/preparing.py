@@ -73,7 +73,7 @@ class Preparer:
         return await extract_facts(model, [(passage, page) for page, passage in text.passages])
 
 
-def parsed(lines: bytes) -> list[Fact]:
+def stored_facts(lines: bytes) -> list[Fact]:
     return [Fact(**json.loads(line)) for line in lines.splitlines()]
 
 

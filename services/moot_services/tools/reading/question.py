@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from moot_services.tools.reading import (
     clocks,
     dates,
-    documents,
     finance,
+    json_text,
     networks,
-    numerals,
     patterns,
     probability,
-    summaries,
+    roman,
+    stats,
     texts,
     units,
 )
@@ -31,14 +31,14 @@ _ANSWER_YES_OR_NO = ("subnet_contains", "json_validate", "calendar_fact", "weekd
 _READERS = [
     reader
     for module in (
-        documents,
+        json_text,
         texts,
         patterns,
-        numerals,
+        roman,
         networks,
         finance,
         probability,
-        summaries,
+        stats,
         clocks,
         dates,
         units,

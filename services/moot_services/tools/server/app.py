@@ -25,7 +25,7 @@ from moot_contracts.values import Mode
 from moot_runtime.errors import MootError, describe
 from moot_runtime.settings.tools import BUILT_IN
 from moot_services.tools.catalog import ASKS_MOOT
-from moot_services.tools.server import clocks, dates, finance, networks, probability, summaries, texts, units
+from moot_services.tools.server import clocks, dates, finance, networks, probability, stats, texts, units
 from moot_services.tools.server.values import Outcome
 
 Asker = Callable[[str, Mode, str], Awaitable[str]]
@@ -36,7 +36,7 @@ _FUNCTIONS: tuple[Any, ...] = (
     *(dates.weekday, dates.date_add, dates.date_difference, dates.calendar_fact),
     *(clocks.convert_time, clocks.current_time, clocks.zone_difference),
     *(clocks.time_add, clocks.time_difference, clocks.from_unix_time, clocks.to_unix_time),
-    *(summaries.describe_numbers, summaries.percentile),
+    *(stats.describe_numbers, stats.percentile),
     *(probability.binomial_probability, probability.dice_probability),
     *(probability.draw_probability, probability.shared_birthday_probability),
     *(finance.future_value, finance.present_value, finance.loan_payment),

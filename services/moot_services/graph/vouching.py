@@ -16,7 +16,7 @@ _MEANS, _LEAD, _UNRELATED, _DESCRIBES = 0.55, 0.08, 0.25, 0.35
 _MOST_RELATIONS = 12
 
 
-class Evidence:
+class Witness:
     def __init__(self, walk: Walk, likeness: Likeness) -> None:
         self._walk, self._likeness = walk, likeness
 
