@@ -90,6 +90,18 @@ def _loan(sheet: Sheet) -> Call | None:
     return Call("loan_payment", {"principal": amounts[0], "rate": rate, "years": years, "want": want})
 
 
+def _wanted_of_savings(sheet: Sheet) -> str | None:
+    interest = sheet.has(
+        r"\b(?:how much|what's|what is|calculate|find|compute|^)(?:the |my |total |compound |"
+        r"\W){0,20}interest\b"
+        r"|\bhow much\b[^.,]*\bearn(?:ed)?\b|\binterest (?:earned )?on\b"
+    )
+    balance = sheet.has(
+        r"\b(?:balance|worth|grows?|(?:final|total|future) (?:amount|value)|have(?! earned)|end up|become)\b"
+    )
+    return "both" if interest and balance else "interest" if interest else "balance" if balance else None
+
+
 def _savings(sheet: Sheet) -> Call | None:
     if sheet.has(
         rf"{_OTHER_UNKNOWN}|monthly interest|(?<!compound )interest monthly|"
@@ -118,18 +130,10 @@ def _savings(sheet: Sheet) -> Call | None:
         r"\b(?:inflation|depreciat|los[est]|declin|payment|tax)"
     ):
         return None
-    interest = sheet.has(
-        r"\b(?:how much|what's|what is|calculate|find|compute|^)(?:the |my |total |compound |"
-        r"\W){0,20}interest\b"
-        r"|\bhow much\b[^.,]*\bearn(?:ed)?\b|\binterest (?:earned )?on\b"
-    )
-    balance = sheet.has(
-        r"\b(?:balance|worth|grows?|(?:final|total|future) (?:amount|value)|have(?! earned)|end up|become)\b"
-    )
-    want = "both" if interest and balance else "interest" if interest else "balance"
-    sheet.guessed = not (interest or balance or ways)
+    want = _wanted_of_savings(sheet)
+    sheet.guessed = not (want or ways)
     deposit = {"deposit": deposits[0]} if deposits else {}
-    return Call("future_value", {"principal": amounts[0], **terms, "want": want, **deposit})
+    return Call("future_value", {"principal": amounts[0], **terms, "want": want or "balance", **deposit})
 
 
 def _effective(sheet: Sheet) -> Call | None:

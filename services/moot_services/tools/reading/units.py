@@ -15,6 +15,11 @@ _STEP = (
     r"\b(?:temperature change|change (?:of|in)|(?:up|down) by|(?:[cf]|celsius|fahrenheit) (?:up|change))\b"
 )
 """A step of 10 °C is not the temperature of 10 °C."""
+_HEIGHT = (
+    (
+)
+    r"(?<![\w.])(\d) ?(?:'|′|f(?:oo|ee)?t) ?(\d\d?(?:\.\d+)?)(?:\"|″|''|(?![.\d]| ?inch| ?in (?:in|to)))"
+)
 _DOUBTFUL = ({"calorie", "kilojoule"}, {"nanometer", "kilometer"}, {"nanometer", "mile"})
 _LONGEST = 5
 
@@ -96,18 +101,8 @@ def _source(sheet: Sheet) -> Mention | None:
     return origin[0]
 
 
-def _conversion(sheet: Sheet) -> Call | None:
-    height = (
-        r"(?<![\w.])(\d) ?(?:'|′|f(?:oo|ee)?t) ?(\d\d?(?:\.\d+)?)(?:\"|″|''|(?![.\d]| ?inch| ?in (?:in|to)))"
-    )
-    sheet.text = compiled(height).sub(r"\1 feet \2 inches", sheet.text)
-    rounding = take_decimals(sheet)
-    nearest = sheet.take(r"\b(?:round(?:ed)? )?(?:to )?(?:the )?nearest (?:whole )?([a-z]+)")
-    if sheet.has(rf"\bhow long\b.*\btakes?\b|{_STEP}"):
-        return None
-    sheet.text = compiled(rf"^(\D+ to \D+?)[:,] ({NUMBER})\W*$").sub(r"\2 \1", sheet.text)
-    if not (source := _source(sheet)):
-        return None
+def _from_and_to(sheet: Sheet, source: Mention) -> tuple[Unit, Unit] | None:
+    """The source's unit and the one that is wanted, if just one mention is of the same kind."""
     wanted = _after(sheet, _WANTED) or _after(sheet, r"\bthe (?=\S+ (?:equivalent|value)\b)")
     wanted += _after(sheet, rf"^(?=[a-z ]+ (?:in|for) {CUT})|{CUT} (?=[a-z/]+\W*$)") * (not sheet.bare)
     if {unit.kind for unit in source.units}.isdisjoint(u.kind for mention in wanted for u in mention.units):
@@ -127,6 +122,19 @@ def _conversion(sheet: Sheet) -> Call | None:
         return None
     mention, origin, target = pairs[0]
     sheet.cut(mention.start, mention.end)
+    return origin, target
+
+
+def _conversion(sheet: Sheet) -> Call | None:
+    sheet.text = compiled(_HEIGHT).sub(r"\1 feet \2 inches", sheet.text)
+    rounding = take_decimals(sheet)
+    nearest = sheet.take(r"\b(?:round(?:ed)? )?(?:to )?(?:the )?nearest (?:whole )?([a-z]+)")
+    if sheet.has(rf"\bhow long\b.*\btakes?\b|{_STEP}"):
+        return None
+    sheet.text = compiled(rf"^(\D+ to \D+?)[:,] ({NUMBER})\W*$").sub(r"\2 \1", sheet.text)
+    if not (source := _source(sheet)) or not (units := _from_and_to(sheet, source)):
+        return None
+    origin, target = units
     if nearest and target not in named(nearest[1]):
         return None
     rounding |= {"decimals": 0} if nearest else {}
