@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Confidence, Turn
+from moot_runtime.markup import code
 from moot_runtime.models.seam import last_question, query_of, user
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.step import Step
@@ -64,8 +65,7 @@ def build(name: str, resources: Resources) -> Service:
         if "declined" in reply:
             return task.declined(reply["declined"])
         if found.asides:
-            # They hold only letters and punctuation, so nothing in them can end the code span.
-            unread = " and ".join(f"`{' '.join(aside.split())}`" for aside in found.asides)
+            unread = " and ".join(map(code, found.asides))
             text = f"Not used: {unread}\n\n{reply['text']}"
             return task.answered(text, deliberated=True, detail=reply["detail"])
         certain = Confidence(value=1, basis="exact")

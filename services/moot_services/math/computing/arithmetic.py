@@ -9,6 +9,7 @@ import sympy as sp
 
 from moot_services.math.computing.guards import real, whole, within_digits
 from moot_services.math.computing.outcomes import Undefined, Unsure
+from moot_services.math.computing.written import SAME_NAME
 
 
 def divide(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
@@ -121,34 +122,4 @@ OPERATIONS |= dict.fromkeys(
     ),
     lambda value: value,
 )
-OPERATIONS |= {
-    function.__name__: function
-    for function in (
-        *(
-            sp.sin,
-            sp.cos,
-            sp.tan,
-            sp.sec,
-            sp.csc,
-            sp.cot,
-            sp.asin,
-            sp.acos,
-            sp.atan,
-            sp.sinh,
-            sp.cosh,
-            sp.tanh,
-        ),
-        *(
-            sp.asinh,
-            sp.acosh,
-            sp.atanh,
-            sp.exp,
-            sp.floor,
-            sp.ceiling,
-            sp.gamma,
-            sp.erf,
-            sp.sign,
-            sp.conjugate,
-        ),
-    )
-}
+OPERATIONS |= {each.__name__: each for each in (*SAME_NAME, sp.exp, sp.conjugate)}

@@ -6,24 +6,13 @@ from moot_services.math.computing.outcomes import TooLarge, Unsure
 from moot_services.math.tree import Term, make, name, num
 
 _CONSTANTS = {sp.pi: Term("pi"), sp.E: Term("e"), sp.I: Term("i"), sp.oo: Term("infinity")}
-_FUNCTIONS = {sp.log: "ln", sp.Abs: "abs"} | {
-    function: function.__name__
-    for function in (
-        *(sp.sin, sp.cos, sp.tan, sp.sec, sp.csc, sp.cot, sp.asin, sp.acos, sp.atan, sp.sinh, sp.cosh),
-        *(
-            sp.tanh,
-            sp.asinh,
-            sp.acosh,
-            sp.atanh,
-            sp.floor,
-            sp.ceiling,
-            sp.factorial,
-            sp.gamma,
-            sp.erf,
-            sp.sign,
-        ),
-    )
-}
+SAME_NAME = (
+    *(sp.sin, sp.cos, sp.tan, sp.sec, sp.csc, sp.cot, sp.asin, sp.acos, sp.atan),
+    *(sp.sinh, sp.cosh, sp.tanh, sp.asinh, sp.acosh, sp.atanh),
+    *(sp.floor, sp.ceiling, sp.gamma, sp.erf, sp.sign),
+)
+"""The functions that a tree calls what SymPy does, both in a question and in a result."""
+_FUNCTIONS = {sp.log: "ln", sp.Abs: "abs"} | {each: each.__name__ for each in (*SAME_NAME, sp.factorial)}
 _LONGEST_BITS = 400_000
 """Past any answer that may be shown. Writing a number out takes time quadratic in its length."""
 
