@@ -16,8 +16,6 @@ _STEP = (
 )
 """A step of 10 °C is not the temperature of 10 °C."""
 _HEIGHT = (
-    (
-)
     r"(?<![\w.])(\d) ?(?:'|′|f(?:oo|ee)?t) ?(\d\d?(?:\.\d+)?)(?:\"|″|''|(?![.\d]| ?inch| ?in (?:in|to)))"
 )
 _DOUBTFUL = ({"calorie", "kilojoule"}, {"nanometer", "kilometer"}, {"nanometer", "mile"})
