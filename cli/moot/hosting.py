@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import socket
@@ -12,6 +13,8 @@ from moot_runtime.embeddings import Embedder
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
 from moot_runtime.settings import Settings
+
+_ALLOCATIONS_A_COLLECTION = 20_000
 
 
 @contextlib.asynccontextmanager
@@ -46,8 +49,15 @@ async def hosting(
         yield host
 
 
+def settle_in() -> None:
+    """For a process that has loaded its modules: the garbage collector need never walk them again."""
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+
+
 async def until_signalled(host: Host) -> None:
     """SIGTERM lets work in hand finish. Ctrl-C hands it back to the log at once; a second one exits."""
+    settle_in()
     received: asyncio.Queue[signal.Signals] = asyncio.Queue()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -35,9 +35,9 @@ class Watch:
     async def follow(self, *, gapless: bool = False) -> AsyncIterator[Entry | Chunk | None]:
         """Ends with the run's Ended. None marks a silence. `gapless` reads more, to miss no entry."""
         given: set[int] = set()
-        behind = not self.known
+        news = sorted(self.known.values(), key=_sequence) or await self._catch_up()
         while True:
-            for entry in await self._catch_up() if behind else sorted(self.known.values(), key=_sequence):
+            for entry in news:
                 if entry.sequence not in given:
                     given.add(entry.sequence)
                     yield entry
@@ -49,7 +49,7 @@ class Watch:
                 yield None
             else:
                 self.known[heard.message.subject] = heard
-            behind = gapless or heard is None
+            news = await self._catch_up() if gapless or heard is None else [heard]
 
     async def wait(self) -> None:
         async for _ in self.follow():
@@ -69,8 +69,7 @@ class Watch:
 
     async def _next(self) -> Entry | Chunk | None:
         try:
-            async with asyncio.timeout(_SILENCE):
-                hint = await self.hints.get()
+            hint = await self._awaited() if self.hints.empty() else self.hints.get_nowait()
             if hint is None:
                 message = f"The gateway is stopping. The run goes on, at /v1/runs/{self.run_id}."
                 raise Refused(503, "gateway_stopping", message)
@@ -81,6 +80,10 @@ class Watch:
             return await self._log.open(record)
         except (TimeoutError, ValidationError, Unreadable, nats.errors.Error):
             return None
+
+    async def _awaited(self) -> Msg | None:
+        async with asyncio.timeout(_SILENCE):
+            return await self.hints.get()
 
 
 class Watches:

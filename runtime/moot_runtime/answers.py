@@ -1,9 +1,10 @@
 """Turns evidence into a run's answer with no model: the last step of every run, and all of a late one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from moot_contracts.messages import Drafted, Ended, Joined, Merge, Message, Planned, Result
 from moot_contracts.values import (
+    Assignment,
     Critique,
     Evidence,
     Failure,
@@ -30,14 +31,18 @@ def parts(plan: Plan) -> range:
     return range(len(plan.parts) or 1)
 
 
+def called_on(plan: Plan, arrived: Mapping[str, Finding]) -> list[Assignment]:
+    """Those that were begun at once, and those that stood by for one that gave no answer."""
+    passed = {None} | {name for name, finding in arrived.items() if finding.status != "answered"}
+    return [each for each in plan.assignments if each.after in passed]
+
+
 def gather(plan: Plan, results: Iterable[Result]) -> tuple[Finding, ...]:
     """A finding for every assignment that was called on, in the plan's order, with one run of citations."""
     arrived = {result.name: result.finding for result in results}
-    passed = {None} | {name for name, finding in arrived.items() if finding.status != "answered"}
     findings, count = [], 0
-    for assignment in (each for each in plan.assignments if each.after in passed):
-        missing = Finding(assignment=assignment, status="missing", failure=_OUT_OF_TIME)
-        finding = arrived.get(assignment.id, missing)
+    for each in called_on(plan, arrived):
+        finding = arrived.get(each.id) or Finding(assignment=each, status="missing", failure=_OUT_OF_TIME)
         if finding.sources:
             text = citations.shifted(finding.text, count, len(finding.sources))
             finding, count = finding.model_copy(update={"text": text}), count + len(finding.sources)

@@ -81,7 +81,7 @@ def successors(message: Message) -> list[str]:
         case Researched():
             return [subject(run_id, Researched.stage, message.task, round=message.round + 1)]
         case Joined():
-            return [subject(run_id, stage) for stage in (Think.stage, Merge.stage)]
+            return [subject(run_id, Think.stage if message.unsure else Merge.stage)]
     return done
 
 

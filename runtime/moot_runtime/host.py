@@ -29,6 +29,7 @@ from moot_runtime.node import Service
 from moot_runtime.roster import ANNOUNCE_EVERY, Roster
 from moot_runtime.settings import Settings
 from moot_runtime.worker.endings import Endings
+from moot_runtime.worker.holding import Holding
 from moot_runtime.worker.job import Workshop
 from moot_runtime.worker.loop import Worker
 
@@ -52,7 +53,7 @@ class Host:
         """How long work in hand may take once the host is told to stop."""
         self._stop_at: float | None = None
         self._broker = broker
-        self._shop = Workshop(self.log, self.archive, self.models, Endings(), settings.delivery)
+        self._shop = Workshop(self.log, self.archive, self.models, Endings(), Holding(), settings.delivery)
         self._replica = secrets.token_hex(6)
         self._services: list[Service] = []
 
@@ -94,6 +95,7 @@ class Host:
             await self.connection.publish(subjects.ROLL_CALL)
             if roll_call:
                 self.roster.called()
+            await stack.enter_async_context(self._shop.timers.running())
             for service in services:
                 for node in service.nodes:
                     worker = Worker(self.connection, service.name, node, self._shop)
@@ -129,9 +131,14 @@ class Host:
 
         # Straight on nats-py: it comes once a run, and must be seen before the replies that follow it.
         async def ended(message: Msg) -> None:
-            self._shop.endings.announce(subjects.locate(message.subject)[0])
+            run_id = subjects.locate(message.subject)[0]
+            self.log.recent.ended(run_id)
+            self._shop.endings.announce(run_id)
+            await self._shop.timers.ended(run_id)
 
         await self.connection.subscribe(subjects.live(subjects.pattern(Ended.stage)), cb=ended)
+        await self.connection.flush()
+        self.log.recent.listening()
 
     async def _keep_announcing(self, services: Sequence[Service]) -> None:
         while True:

@@ -1,5 +1,7 @@
 """Prometheus metrics of this process. No label holds anything that a user wrote."""
 
+from functools import cache
+
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
 
 from moot_contracts.messages import Ended, Message
@@ -8,7 +10,7 @@ from moot_contracts.values import Usage
 CONTENT_TYPE = CONTENT_TYPE_LATEST
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300, 900)
 
-STEP_SECONDS = Histogram(
+_STEP_SECONDS = Histogram(
     "moot_step_seconds", "A service's work on one message", ["service"], buckets=_SECONDS
 )
 ERRORS = Counter("moot_errors", "Steps that failed, tried again or not", ["service", "code"])
@@ -18,6 +20,8 @@ _RUN_SECONDS = Histogram("moot_run_seconds", "From question to ending", ["mode",
 _CACHE_HITS = Counter("moot_cache_hits", "Runs answered from the cache")
 _MODEL_CALLS = Counter("moot_model_calls", "Calls of a model", ["model", "outcome"])
 _TOKENS = Counter("moot_model_tokens", "Tokens read and written", ["model", "kind"])
+
+step_seconds = cache(_STEP_SECONDS.labels)
 
 
 def stored(message: Message) -> None:

@@ -20,6 +20,8 @@ from moot_runtime.models.fit import fit_prompt, tokens_in
 from moot_runtime.models.pool import Models
 from moot_runtime.models.seam import Listener, Prompt, Reply
 
+_NOTHING = Usage()
+
 
 class Step:
     def __init__(
@@ -38,7 +40,7 @@ class Step:
         self._since = time.time()
         self._delivery = delivery
         self.until = until
-        self.usage = Usage()
+        self.usage = _NOTHING
         self.notes: list[str] = []
         """What the run's state should say about this step, such as that a prompt was cut."""
         self._message = message
@@ -95,8 +97,10 @@ class Step:
             notes=tuple(self.notes),
             traceparent=telemetry.headers().get("traceparent"),
         )
-        self._since, self.usage, self.notes = visit.end, Usage(), []
-        return (await self.log.write(message.model_copy(update={"visit": visit}))).message
+        self._since, self.usage, self.notes = visit.end, _NOTHING, []
+        return (
+            await self.log.write(message.model_copy(update={"visit": visit}), self._message.subject)
+        ).message
 
     async def tell(self, line: str) -> None:
         """Shows progress to whoever is watching."""
@@ -104,9 +108,10 @@ class Step:
 
     def link(self, messages: Iterable[Message]) -> None:
         """Ties this step's span to those that produced the messages."""
-        for message in messages:
+        span = trace.get_current_span()
+        for message in messages if span.is_recording() else ():
             if message.visit and message.visit.traceparent:
-                trace.get_current_span().add_link(telemetry.span_context(message.visit.traceparent))
+                span.add_link(telemetry.span_context(message.visit.traceparent))
 
     async def _ask_within(self, room: int, model: str, prompt: Prompt, listener: Listener | None) -> Reply:
         fitted = fit_prompt(prompt, room)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 
@@ -21,6 +21,9 @@ from moot_runtime.errors import MootError, SetupError
 # Not the global propagator, which would copy a caller's baggage into the run log.
 _PROPAGATOR = TraceContextTextMapPropagator()
 _service: ContextVar[str] = ContextVar("service", default="gateway")
+_passed_on: ContextVar[dict[str, str] | None] = ContextVar("passed_on", default=None)
+_TRACE_HEADERS = ("traceparent", "tracestate")
+_NO_SPAN = nullcontext()
 
 
 def _otlp(setting: str) -> str | None:
@@ -95,16 +98,42 @@ def fail(code: str) -> None:
     current.set_status(StatusCode.ERROR)
 
 
-def messaging(operation: str, subject: str) -> dict[str, AttributeValue]:
+def messaging(
+    operation: str,
+    name: str,
+    subject: str,
+    parent: Mapping[str, str] | None = None,
+    attributes: Mapping[str, AttributeValue] | None = None,
+) -> AbstractContextManager[object]:
+    """The span in which a stage is sent, or in which a service processes the message with those headers."""
+    if not _processor():
+        return _NO_SPAN if parent is None else _PassingOn(parent)
     run_id, stage = subjects.locate(subject)
-    return {
+    known = {
         "messaging.system": "nats",
         "messaging.operation.name": operation,
         "messaging.operation.type": operation,
         "messaging.destination.name": subject,
         "messaging.destination.template": f"{subjects.LOG}.{{run}}.{{round}}.{stage}.{{name}}",
         "messaging.message.conversation_id": run_id,
+        **(attributes or {}),
     }
+    if parent is None:
+        return span(f"{operation} {name}", SpanKind.PRODUCER, known)
+    return span(f"{operation} {name}", SpanKind.CONSUMER, known, service=name, parent=parent)
+
+
+class _PassingOn:
+    """A process that exports nothing makes no span for a message, and hands its trace on as it came."""
+
+    def __init__(self, parent: Mapping[str, str]) -> None:
+        self._headers = {name: parent[name] for name in _TRACE_HEADERS if name in parent}
+
+    def __enter__(self) -> None:
+        self._token = _passed_on.set(self._headers)
+
+    def __exit__(self, *_: object) -> None:
+        _passed_on.reset(self._token)
 
 
 def captures_content() -> bool:
@@ -113,13 +142,15 @@ def captures_content() -> bool:
 
 def headers() -> dict[str, str]:
     """Names the current span to another process."""
+    if (passed := _passed_on.get()) is not None:
+        return passed
     carrier: dict[str, str] = {}
     _PROPAGATOR.inject(carrier)
     return carrier
 
 
 def trace_id() -> str | None:
-    context = trace.get_current_span().get_span_context()
+    context = span_context(headers().get("traceparent", ""))
     return trace.format_trace_id(context.trace_id) if context.is_valid else None
 
 

@@ -64,11 +64,11 @@ async def test_a_node_that_always_raises_is_retried_with_back_off_and_then_given
 async def test_a_redelivered_question_reuses_the_stored_plan(moot, model, monkeypatch):
     write, lost = RunLog.write, []
 
-    async def losing_the_first_task(log, message):
+    async def losing_the_first_task(log, message, *cause):
         if isinstance(message, Task) and not lost:
             lost.append(message)
             raise nats.errors.TimeoutError
-        return await write(log, message)
+        return await write(log, message, *cause)
 
     monkeypatch.setattr(RunLog, "write", losing_the_first_task)
     await moot.start()

@@ -34,7 +34,10 @@ class Archive:
         return max(run.accepted_at + self._retention, run.deadline)
 
     async def state(self, owner: str, run_id: str, known: dict[str, Entry] | None = None) -> RunState | None:
-        """None if the run is unknown, erased or somebody else's. `known` is as for `RunLog.walk`."""
+        """None if the run is unknown, erased or somebody else's.
+
+        `known` is as for `RunLog.walk`. With it no snapshot is stored, since few runs are ever read again.
+        """
         with contextlib.suppress(Unreadable):  # a body went while it was being read: the run is going too
             snapshot = await self._snapshot(owner, run_id, known)
             if snapshot.state and snapshot.conversation:
@@ -94,8 +97,8 @@ class Archive:
 
     async def _snapshot(self, owner: str, run_id: str, known: dict[str, Entry] | None) -> Snapshot:
         """The stored one, else one folded now, which is stored if the run has ended."""
-        nothing = Snapshot(owner=owner)
-        if not known and (record := await self._records.last(_snapshot_subject(run_id))):
+        nothing, followed = Snapshot(owner=owner), bool(known)
+        if not followed and (record := await self._records.last(_snapshot_subject(run_id))):
             stored = Snapshot.model_validate_json(await self._records.content(record))
             return stored if stored.owner == owner else nothing
         messages = [entry.message for entry in await self._log.walk(run_id, known)]
@@ -109,7 +112,11 @@ class Archive:
         if asked.conversation.stored:
             lean = state.model_copy(update={"messages": (), "query": state.query[:QUERY_IN_SUMMARY]})
             snapshot = Snapshot(owner=owner, state=lean, conversation=asked.conversation)
-        if state.status != "running" and time.time() < self.expiry(asked.run) - _NO_SNAPSHOT_NEAR_EXPIRY:
+        if (
+            not followed
+            and state.status != "running"
+            and time.time() < self.expiry(asked.run) - _NO_SNAPSHOT_NEAR_EXPIRY
+        ):
             await self._records.put(_snapshot_subject(run_id), snapshot.model_dump_json().encode())
         return snapshot
 

@@ -3,21 +3,21 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import nats.errors
 from nats.aio.client import Client
-from opentelemetry.trace import SpanKind
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Chunk
-from moot_contracts.messages import STAGES, Asked, Message
+from moot_contracts.messages import STAGES, Asked, Ended, Message
 from moot_contracts.values import Conversation, Turn
 from moot_runtime import flow, metrics, telemetry
 from moot_runtime.errors import Unreadable, describe
 from moot_runtime.log.entries import Entries
+from moot_runtime.log.recent import Copy, Recent
 from moot_runtime.log.records import Records
 from moot_runtime.log.stream import Record
 
@@ -28,8 +28,7 @@ _TURNS = TypeAdapter(tuple[Turn, ...])
 _LARGEST_CONVERSATION_INLINE = 16 * 1024
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     sequence: int
     message: Message
 
@@ -38,15 +37,15 @@ class RunLog:
     def __init__(self, connection: Client) -> None:
         self.records = Records(connection)
         self.cache = Entries(connection)
+        self.recent = Recent(connection)
         self._connection = connection
 
-    async def write(self, message: Message) -> Entry:
+    async def write(self, message: Message, cause: str | None = None) -> Entry:
         """Returns what is stored on the message's subject: this message, or an earlier writer's."""
-        subject = message.subject
-        with telemetry.span(f"send {message.stage}", SpanKind.PRODUCER, telemetry.messaging("send", subject)):
-            sequence = await self.records.put(
-                subject, message.model_dump_json().encode(), telemetry.headers()
-            )
+        subject, copy = message.subject, Copy(to_json(message), message, cause=cause)
+        self._keep(subject, copy)
+        with telemetry.messaging("send", message.stage, subject):
+            sequence = copy.sequence = await self.records.put(subject, copy.data, telemetry.headers())
         if sequence is not None:
             metrics.stored(message)
             return Entry(sequence, message)
@@ -54,7 +53,15 @@ class RunLog:
             return earlier
         raise Unreadable(f"{subject} was removed while it was being written.")
 
+    async def write_all(self, messages: Sequence[Message]) -> list[Message]:
+        if len(messages) < 2:
+            return [(await self.write(message)).message for message in messages]
+        return [entry.message for entry in await asyncio.gather(*map(self.write, messages))]
+
     async def read(self, subject: str) -> Entry | None:
+        copy = self.recent.copy(subjects.locate(subject)[0], subject)
+        if copy and copy.sequence and self.recent.vouches_for(copy.message.run):
+            return Entry(copy.sequence, copy.message)
         record = await self.records.last(subject)
         return await self.open(record) if record else None
 
@@ -63,13 +70,18 @@ class RunLog:
         return entry.message if entry and isinstance(entry.message, kind) else None
 
     async def open(self, record: Record) -> Entry:
-        _, stage = subjects.locate(record.subject)
+        run_id, stage = subjects.locate(record.subject)
+        if (copy := self.recent.copy(run_id, record.subject)) and copy.data == record.data:
+            copy.sequence = record.sequence
+            return Entry(record.sequence, copy.message)
+        data = await self.records.content(record)
         try:
-            message = STAGES[stage].model_validate_json(await self.records.content(record))
+            message = STAGES[stage].model_validate_json(data)
         except ValidationError as error:
             raise Unreadable(f"The run's {stage} message cannot be read: {describe(error)}") from None
         if message.subject != record.subject:
             raise Unreadable(f"The run's {stage} message belongs on {message.subject}, not {record.subject}.")
+        self._keep(record.subject, Copy(data, message, record.sequence))
         return Entry(record.sequence, message)
 
     async def walk(self, run_id: str, known: dict[str, Entry] | None = None) -> list[Entry]:
@@ -80,7 +92,8 @@ class RunLog:
         await self._learn(flow.terminal(run_id), known)
         wave = {subjects.subject(run_id, Asked.stage)}
         while wave:
-            await asyncio.gather(*(self._learn(subject, known) for subject in wave - known.keys()))
+            if unread := wave - known.keys():
+                await asyncio.gather(*(self._learn(subject, known) for subject in unread))
             visited |= wave
             found = [known[subject].message for subject in wave & known.keys()]
             wave = {later for message in found for later in flow.successors(message)} - visited
@@ -102,6 +115,10 @@ class RunLog:
         if conversation.stored is None:
             return conversation.turns
         return _TURNS.validate_json(await self.records.bodies.get(conversation.stored))
+
+    def _keep(self, subject: str, copy: Copy) -> None:
+        if not isinstance(copy.message, Ended):  # the one message that erasing writes over
+            self.recent.keep(subject, copy)
 
     async def _learn(self, subject: str, known: dict[str, Entry]) -> None:
         try:

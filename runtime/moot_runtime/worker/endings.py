@@ -1,26 +1,43 @@
 """Stops work on a run as soon as the run ends."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Awaitable
+from typing import Self, TypeVar
+
+T = TypeVar("T")
+
+
+class Endings:
+    def __init__(self) -> None:
+        self.guards: dict[str, set[Guard]] = {}
+
+    def announce(self, run_id: str) -> None:
+        for guard in self.guards.get(run_id, ()):
+            guard.end()
 
 
 class Guard:
-    """Watches one delivery's run."""
+    """Watches one delivery's run, for as long as it is entered."""
 
-    def __init__(self) -> None:
+    def __init__(self, endings: Endings, run_id: str) -> None:
         self.ended = False
+        self._guards, self._run_id = endings.guards, run_id
         self._timeout: asyncio.Timeout | None = None
 
-    @asynccontextmanager
-    async def limit(self, seconds: float) -> AsyncIterator[None]:
+    def __enter__(self) -> Self:
+        self._guards.setdefault(self._run_id, set()).add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._guards[self._run_id].remove(self)
+        if not self._guards[self._run_id]:
+            del self._guards[self._run_id]
+
+    async def limit(self, work: Awaitable[T], seconds: float) -> T:
         """Raises TimeoutError after that long, or at once when the run ends."""
-        if self.ended:
-            raise TimeoutError
         try:
             async with asyncio.timeout(seconds) as self._timeout:
-                yield
+                return await work
         finally:
             self._timeout = None
 
@@ -28,23 +45,3 @@ class Guard:
         self.ended = True
         if self._timeout and not self._timeout.expired():
             self._timeout.reschedule(0)
-
-
-class Endings:
-    def __init__(self) -> None:
-        self._guards: defaultdict[str, set[Guard]] = defaultdict(set)
-
-    @contextmanager
-    def guard(self, run_id: str) -> Iterator[Guard]:
-        guard = Guard()
-        self._guards[run_id].add(guard)
-        try:
-            yield guard
-        finally:
-            self._guards[run_id].discard(guard)
-            if not self._guards[run_id]:
-                del self._guards[run_id]
-
-    def announce(self, run_id: str) -> None:
-        for guard in self._guards.get(run_id, ()):
-            guard.end()

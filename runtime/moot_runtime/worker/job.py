@@ -1,18 +1,15 @@
 """One delivery of one message to one node."""
 
-import asyncio
 import logging
 import time
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import nats.errors
 from nats.aio.msg import Msg
-from opentelemetry.trace import SpanKind
 
 from moot_contracts import subjects
-from moot_contracts.messages import Asked, Ended, Message, Missed, Result, Task
+from moot_contracts.messages import Asked, Ended, Joined, Message, Missed, Result, Task
 from moot_contracts.values import Failure
 from moot_runtime import answers, flow, logs, metrics, telemetry
 from moot_runtime.errors import MootError, OutOfTime, Unreadable
@@ -23,6 +20,7 @@ from moot_runtime.models.pool import Models
 from moot_runtime.node import Node
 from moot_runtime.settings.schema import Delivery
 from moot_runtime.step import Step
+from moot_runtime.worker import holding
 from moot_runtime.worker.endings import Endings, Guard
 
 logger = logging.getLogger(__name__)
@@ -42,6 +40,7 @@ class Workshop:
     archive: Archive
     models: Models
     endings: Endings
+    timers: holding.Holding
     delivery: Delivery
 
 
@@ -49,27 +48,34 @@ class _Retry(Exception):
     pass
 
 
+def _numbers(delivery: Msg) -> list[int]:
+    """How often it was delivered, and its sequences in the stream and the consumer. `metadata` is slow."""
+    tokens = delivery.reply.split(".")
+    return [int(token) for token in (tokens[4:7] if len(tokens) == 9 else tokens[6:9])]
+
+
 class Job:
     def __init__(self, service: str, node: Node[Any], shop: Workshop, delivery: Msg) -> None:
-        meta = delivery.metadata
+        attempt, sequence, self._delivery = _numbers(delivery)
         self._service = service
         self._node = node
         self._shop = shop
         self._log = shop.log
-        self._record = Record(delivery.subject, meta.sequence.stream, delivery.data, delivery.headers or {})
+        self._record = Record(delivery.subject, sequence, delivery.data, delivery.headers or {})
         # After a worker has gone, nats-server 2.9 may send a message again and count it as the first time.
         # So the count only bounds retries: it never shows that work has not been done.
-        self._attempt = meta.num_delivered
-        self._delivery = meta.sequence.consumer
+        self._attempt = attempt
         self._run_id, self._stage = subjects.locate(delivery.subject)
         self._due: float | None = None
+        self.worth_holding = False
+        """The message is a timer that its run is likely to end before."""
 
     async def run(self) -> float | None:
         """Returns the seconds until the message should come again, or None when it is dealt with."""
         logs.run_id.set(self._run_id)
         # Work that follows from a run's end is not stopped by the news of that end.
-        follows_the_end = self._stage == Ended.stage
-        with nullcontext(Guard()) if follows_the_end else self._shop.endings.guard(self._run_id) as guard:
+        endings = Endings() if self._stage == Ended.stage else self._shop.endings
+        with Guard(endings, self._run_id) as guard:
             try:
                 delay = await self._deliver((await self._log.open(self._record)).message, guard)
             except Unreadable as error:
@@ -86,32 +92,41 @@ class Job:
             return None
         self._due = self._node.due(message) if self._node.due else None
         wait = 0 if self._due is None else self._due - time.time()
-        fresh_timer = wait > 0 and self._attempt == 1
-        if not fresh_timer and not isinstance(message, Ended) and await self._over():
+        # Then no worker has had the message before, and its run goes on: the log would say no more.
+        new = (
+            self._attempt == 1
+            and not isinstance(message, Ended)
+            and self._log.recent.vouches_for(message.run)
+        )
+        if not new and not isinstance(message, Ended) and await self._over():
             guard.end()
             return None
         if wait > 0:
             # Back at doubling intervals, so that the timer of a run that has ended is soon let go.
-            return min(wait, max(1, time.time() - message.run.accepted_at))
-        stored = await self._stored_outcome(message)
+            self.worth_holding = new and wait > holding.LONGEST and not guard.ended
+            return min(wait, max(holding.LONGEST, time.time() - message.run.accepted_at))
+        if new and isinstance(message, Result) and self._joined_here():
+            return None
+        stored = None if new and self._due is None else await self._stored_outcome(message)
         if stored and self._due is not None and not flow.follow_ups(stored):
             return None  # a timer that was not needed
-        attributes = telemetry.messaging("process", self._record.subject)
-        attributes |= {
+        attributes: dict[str, str | int] = {
             "messaging.consumer.group.name": self._service,
             "messaging.message.id": str(self._record.sequence),
             "moot.attempt": self._attempt,
         }
-        with telemetry.span(
-            f"process {self._service}",
-            SpanKind.CONSUMER,
-            attributes,
-            service=self._service,
-            parent=self._record.headers,
-        ):
+        record = self._record
+        with telemetry.messaging("process", self._service, record.subject, record.headers, attributes):
             if output := stored or await self._work(message, guard):
-                await asyncio.gather(*map(self._log.write, flow.follow_ups(output)))
+                written = await self._log.write_all(flow.follow_ups(output))
+                if any(isinstance(each, Ended) and each.erased for each in (output, *written)):
+                    guard.end()
         return None
+
+    def _joined_here(self) -> bool:
+        """The job of another result has begun the join, and is not acked before it has seen that through."""
+        joined = self._log.recent.copy(self._run_id, subjects.subject(self._run_id, Joined.stage))
+        return joined is not None and joined.cause not in (None, self._record.subject)
 
     async def _over(self) -> bool:
         return await self._log.records.last(flow.terminal(self._run_id)) is not None
@@ -133,7 +148,7 @@ class Job:
             will_retry=self._attempt < self._shop.delivery.attempts,
         )
         try:
-            with metrics.STEP_SECONDS.labels(self._service).time():
+            with metrics.step_seconds(self._service).time():
                 output = await self._call(message, step, guard)
             outcome = output.finding.status if isinstance(output, Result) else "ok"
         except MootError as error:
@@ -157,9 +172,10 @@ class Job:
     async def _call(self, message: Message, step: Step, guard: Guard) -> Message | None:
         if self._due is None and self._attempt > self._shop.delivery.attempts + _CRASHES_FORGIVEN:
             raise MootError(f"{self._attempt - 1} workers took this step and none finished it")
+        if guard.ended:
+            raise OutOfTime
         try:
-            async with guard.limit(step.until - time.time() + _WIND_DOWN):
-                return await self._node.handle(message, step)
+            return await guard.limit(self._node.handle(message, step), step.until - time.time() + _WIND_DOWN)
         except (MootError, nats.errors.Error):
             raise
         except Exception as error:

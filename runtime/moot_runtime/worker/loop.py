@@ -15,6 +15,7 @@ from moot_contracts import subjects
 from moot_contracts.messages import Ended
 from moot_runtime import flow
 from moot_runtime.node import Node
+from moot_runtime.worker.holding import reply
 from moot_runtime.worker.job import Job, Workshop
 from moot_runtime.worker.puller import Puller
 
@@ -59,15 +60,19 @@ class Worker:
             beating.cancel()
 
     async def _settle(self, delivery: Msg) -> None:
+        job = Job(self._service, self._node, self._shop, delivery)
         try:
-            delay = await Job(self._service, self._node, self._shop, delivery).run()
+            delay = await job.run()
         except asyncio.CancelledError:
-            await _reply(delivery, delay=0)
+            await reply(delivery, delay=0)
             raise
         except nats.errors.Error as error:
             logger.warning("%s will try %s again: %r", self._service, delivery.subject, error)
             delay = 1
-        await _reply(delivery, delay)
+        if delay and job.worth_holding:
+            self._shop.timers.hold(subjects.locate(delivery.subject)[0], delivery, delay)
+        else:
+            await reply(delivery, delay)
 
     async def _beat(self) -> None:
         """Keeps long jobs from being redelivered, and catches an ending whose hint was lost."""
@@ -88,9 +93,3 @@ class Worker:
                 for run_id in run_ids:
                     if await self._shop.log.records.last(flow.terminal(run_id)):
                         self._shop.endings.announce(run_id)
-
-
-async def _reply(delivery: Msg, delay: float | None) -> None:
-    """If the reply is lost the message comes again, and its stored outcome settles it."""
-    with contextlib.suppress(nats.errors.Error):
-        await (delivery.ack() if delay is None else delivery.nak(delay))

@@ -23,25 +23,27 @@ async def on_result(threshold: float, result: Result, step: Step) -> Joined | Ta
     planned = await step.log.get(Planned, result.run.id)
     if planned is None:
         raise Unreadable("A result came for a run that has no plan.")
-    standby = (task for task in flow.tasks(planned) if task.assignment.after == result.name)
-    if result.finding.status != "answered" and (task := next(standby, None)):
-        return task
-    results = await _arrived(planned, step, result)
-    if any(finding.status == "missing" for finding in answers.gather(planned.plan, results)):
-        return None
-    return await _join(threshold, planned, results, step)
+    if result.finding.status != "answered":
+        for task in flow.tasks(planned):
+            if task.assignment.after == result.name:
+                return task
+    results = {result.name: result}
+    while awaited := _awaited(planned, results):
+        # The last to be begun is the likeliest to be missing, and one that is missing settles it.
+        if not (found := await step.log.get(Result, planned.run.id, awaited[-1])):
+            return None
+        results[found.name] = found
+    return await _join(threshold, planned, list(results.values()), step)
 
 
 async def on_closing_time(threshold: float, planned: Planned, step: Step) -> Joined:
-    return await _join(threshold, planned, await _arrived(planned, step), step)
+    reads = (step.log.get(Result, planned.run.id, each.id) for each in planned.plan.assignments)
+    return await _join(threshold, planned, [*filter(None, await asyncio.gather(*reads))], step)
 
 
-async def _arrived(planned: Planned, step: Step, *in_hand: Result) -> list[Result]:
-    wanted = {assignment.id for assignment in planned.plan.assignments}
-    held = [result for result in in_hand if result.name in wanted]
-    others = wanted - {result.name for result in held}
-    stored = await asyncio.gather(*(step.log.get(Result, planned.run.id, name) for name in others))
-    return [*held, *filter(None, stored)]
+def _awaited(planned: Planned, results: dict[str, Result]) -> list[str]:
+    arrived = {name: result.finding for name, result in results.items()}
+    return [each.id for each in answers.called_on(planned.plan, arrived) if each.id not in arrived]
 
 
 async def _join(threshold: float, planned: Planned, results: list[Result], step: Step) -> Joined:
