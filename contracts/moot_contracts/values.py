@@ -186,7 +186,9 @@ class Finding(Value):
     finish: Finish = "stop"
     confidence: Confidence | None = None
     deliberated: bool = Field(default=False, description="Reasoned out already, so thinking adds nothing")
-    conclusive: bool = Field(default=False, description="Copied from the user's facts, so it has no rivals")
+    conclusive: bool = Field(
+        default=False, description="Copied from the user's facts, or settled by a vote, so it has no rivals"
+    )
     caveat: str | None = Field(default=None, description="A limit that the user must be told of")
     failure: Failure | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict, description="The branch's own record")

@@ -33,8 +33,11 @@ _EXAMPLES = (
         f"#### 107{STOP}: 107"
     ),
 )
+_LEAD_INS = (_EXAMPLES[2:], (), _EXAMPLES[:2])
+"""A model misreads a story in other ways after another example, and mistakes that differ lose the vote."""
+WORDINGS = len(_LEAD_INS)
 
 
-def with_examples(turns: Sequence[Turn]) -> list[Turn]:
-    """The examples come first, so back ends reuse them, and they are the first to go if room is short."""
-    return instructed(_INSTRUCTIONS, [*_EXAMPLES, *turns])
+def worded(turns: Sequence[Turn], attempt: int) -> list[Turn]:
+    """The example comes first, so back ends reuse it, and it is the first to go if room is short."""
+    return instructed(_INSTRUCTIONS, [*_LEAD_INS[attempt % WORDINGS], *turns])

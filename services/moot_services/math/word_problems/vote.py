@@ -1,4 +1,4 @@
-"""Chooses among set-ups, and says when another is worth its time."""
+"""Chooses among set-ups, by a vote in which a doubted one counts for less."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,11 +35,11 @@ def winner(setups: Sequence[Setup]) -> Setup:
     return max(setups, key=lambda setup: (_support(setup.answer, setups), setup.weight))
 
 
-def is_settled(setups: Sequence[Setup]) -> bool:
-    if not setups:
-        return False
-    best = winner(setups).answer
-    return sum(setup.answer == best for setup in setups) >= 2
+def lead(setups: Sequence[Setup]) -> float:
+    """How many votes the best answer is ahead of the next."""
+    supports = sorted((_support(answer, setups) for answer in {s.answer for s in setups}), reverse=True)
+    first, second, *_ = *supports, 0, 0
+    return first - second
 
 
 def confidence_in(best: Setup, setups: Sequence[Setup], tries: int) -> Confidence:
