@@ -1,26 +1,17 @@
 #!/bin/sh
 # Makes FOLDER/run start a Chromium for the page's tests: the one installed already, else Debian's.
 set -eu
+. "$(dirname "$0")/apt.sh"
 target=$1
 work=$(mktemp -d "$PWD/$target.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 root=$work/root
-mkdir -p "$root" "$work/lists/partial" "$work/archives/partial"
-
-# Package lists of our own need no root, and nothing is installed.
-apt() {
-    apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Debug::NoLocking=1 \
-        -o "APT::Sandbox::User=$(id -un)" "$@"
-}
+mkdir "$root"
 
 if found=$(command -v chromium-headless-shell || command -v chromium || command -v google-chrome); then
     ln -s "$found" "$root/run"
 elif grep -qs '^ID=debian' /etc/os-release; then
-    echo "Fetching Chromium with apt-get"
-    apt update || echo "Some package lists could not be fetched; trying with the rest."
-    apt install --download-only --reinstall --no-install-recommends \
-        chromium-headless-shell chromium-common fonts-dejavu-core
-    find "$work/archives" -name '*.deb' -exec dpkg -x {} "$root" \;
+    unpack chromium-headless-shell chromium-common fonts-dejavu-core
     cat >"$root/fonts.conf" <<'FONTS'
 <fontconfig>
   <include ignore_missing="yes">/etc/fonts/fonts.conf</include>

@@ -4,24 +4,15 @@ set -eu
 command -v apt-get >/dev/null || { echo "Without apt-get there is no searx, so its test is skipped."; exit; }
 target=$(realpath -m "$1")
 
-# From package lists of our own: that needs no root, and installs nothing.
+. "$(dirname "$0")/apt.sh"
 mkdir -p "$(dirname "$target")"
 work=$(mktemp -d "$target.XXXXXX")
 trap 'rm -rf "$work"' EXIT
-mkdir -p "$work/lists/partial" "$work/cache/archives/partial" "$work/root"
-set -- -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)" \
-    -o Debug::NoLocking=1
-if ! apt-get -qq "$@" update --error-on=any; then
-    echo "Some package lists could not be fetched; trying with the rest."
-elif [ -z "$(apt-cache "$@" search --names-only '^searx$')" ]; then
+if apt update --error-on=any && ! apt install --simulate searx >/dev/null 2>&1; then
     echo "This distribution has no searx package, so its test is skipped."
     exit
 fi
-# Also fetches what it depends on and the system lacks, Debian's Python included.
-apt-get -qq "$@" install --download-only --reinstall --no-install-recommends searx python3-searx
-for package in "$work"/cache/archives/*.deb; do
-    dpkg -x "$package" "$work/root"
-done
+unpack searx python3-searx
 
 cat >"$work/root/run" <<'RUN'
 #!/bin/sh
