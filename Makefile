@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed .venv/bin/nats-server
+COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 
 # Q goes through the environment unexpanded, so that quotes and dollar signs in it stay text.
 Q ?= Why is the sky blue? Answer in two sentences.
@@ -24,8 +25,8 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
-	$(BIN)/python -m benchmarks.overhead
+bench: $(READY) .venv/langgraph .venv/postgres
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 up:
 	@sh scripts/write-secrets.sh .env MOOT_API_KEYS BUS_PASSWORD GRAPH_PASSWORD SEARXNG_SECRET MOOT_MODEL_KEY
@@ -49,8 +50,8 @@ schemas: .venv/installed
 	$(BIN)/python -m moot_runtime.specification contracts/schemas
 
 lock: .venv/installed
-	$(BIN)/uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 \
-		--no-header --no-annotate -o requirements.txt
+	$(COMPILE) --extra dev -o requirements.txt
+	$(COMPILE) --extra bench -c requirements.txt -o benchmarks/requirements.txt
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Moot needs Python 3.11 or newer: make PYTHON=python3.11")'
@@ -60,6 +61,13 @@ lock: .venv/installed
 
 .venv/bin/nats-server: | .venv/installed
 	@sh scripts/get-nats-server.sh $@ >&2
+
+.venv/langgraph: benchmarks/requirements.txt | .venv/installed
+	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -r $<
+	@touch $@
+
+.venv/postgres: | .venv/installed
+	@sh scripts/get-postgres.sh $@ >&2
 
 .venv/chromium: | .venv/installed
 	@sh scripts/get-chromium.sh $@ >&2

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.served import FRESH, each, mean, served
 from moot.evaluation.scoring.words import token_f1, tokens
 from moot_runtime.citations import uncited
-from moot_runtime.claims import MARK
+from moot_runtime.claims import MARK, MARK_IN_PART
 from tests.support.deployment import Deployment
 from tests.support.library import upload
 
@@ -28,7 +28,7 @@ def read(path: Path) -> list[dict]:
 
 def body(answer: str | None) -> str:
     """Without citations, the list of sources and Moot's bracketed remarks."""
-    return uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(MARK, "")
+    return uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(MARK, "").replace(MARK_IN_PART, "")
 
 
 def holds(text: str, answer: str) -> bool:

@@ -65,10 +65,10 @@ class Deployment:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("MOOT_", "OTEL_", "OPENAI_"))}
         return inherited | self.env | more
 
-    async def bus(self):
+    async def bus(self, folder="bus"):
         if "MOOT_NATS_URL" not in self.env:
             self.env["MOOT_NATS_URL"] = await self._stack.enter_async_context(
-                bus.embedded(self.folder / "bus")
+                bus.embedded(self.folder / folder)
             )
         return self.env["MOOT_NATS_URL"]
 
@@ -100,12 +100,12 @@ class Deployment:
         await self.bus()
         return await self._keep(own())
 
-    async def spawn(self, *arguments, ready="Moot is serving", **env):
+    async def spawn(self, *arguments, ready="Moot is serving", program=MOOT, **env):
         """Runs `moot` with those arguments, and waits until it says that it is ready."""
         log = self.folder / f"process-{time.monotonic_ns()}.log"
         with log.open("wb") as output:
             process = await asyncio.create_subprocess_exec(
-                *MOOT, *arguments, env=self.environ(**env), cwd=self.folder, stdout=output, stderr=output
+                *program, *arguments, env=self.environ(**env), cwd=self.folder, stdout=output, stderr=output
             )
         self._stack.push_async_callback(_end, process)
         await eventually(lambda: ready in log.read_text() or process.returncode is not None, 150)

@@ -45,6 +45,13 @@ async def fault(
     known = known.union(*map(calculated, claims_in(section.text)))
     if invented := sorted(numbers_in(section.text) - known):
         return f"No expert gave the figure {', '.join(f'{number:f}' for number in invented[:5])}."
+    return await objection(model, section, evidence, turns, step)
+
+
+async def objection(
+    model: str, section: Section, evidence: Evidence, turns: Sequence[Turn], step: Step
+) -> str | None:
+    """The judge model's."""
     asked = [turn for turn in turns if turn.role != "system"]
     request = _REQUEST.format(draft=section.text)
     briefing = brief(await step.room(model), _INSTRUCTIONS, asked, evidence, section.part, request)

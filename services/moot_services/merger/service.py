@@ -32,8 +32,8 @@ _SHORT_INSTRUCTIONS = 100
 
 
 async def merge(model: str, message: Merge, step: Step) -> Drafted:
-    write = _revise if message.round else _write
-    sections = [await write(model, message, part, step) for part in answers.parts(message.evidence.plan)]
+    section = _revise if message.round else _draft
+    sections = [await section(model, message, part, step) for part in answers.parts(message.evidence.plan)]
     return Drafted(
         run=message.run,
         round=message.round,
@@ -44,13 +44,18 @@ async def merge(model: str, message: Merge, step: Step) -> Drafted:
     )
 
 
-async def _write(model: str, message: Merge, part: int, step: Step, request: str = "") -> Section | None:
+async def _draft(model: str, message: Merge, part: int, step: Step, faults: str = "") -> Section | None:
     """An exact result is its part's only candidate, so it is copied and no model can change it."""
-    best = answers.best_section(message.evidence, part)
-    if not answers.needs_writing(message.evidence, part):
-        return best
-    sources = answers.sources(message.evidence, part)
-    instructions, request = (_FROM_SOURCES, "") if sources else (_FROM_EXPERTS, request or _REQUEST)
+    if answers.needs_writing(message.evidence, part):
+        return await write(model, message, part, step, faults)
+    return answers.best_section(message.evidence, part)
+
+
+async def write(model: str, message: Merge, part: int, step: Step, faults: str) -> Section | None:
+    """Has the model write a part's answer. `faults` are those of the draft before, if there was one."""
+    best, sources = answers.best_section(message.evidence, part), answers.sources(message.evidence, part)
+    request = _REVISION.format(reasons=faults) if faults else _REQUEST
+    instructions, request = (_FROM_SOURCES, "") if sources else (_FROM_EXPERTS, request)
     room = await step.room(model, message.run.sampling.max_tokens)
     turns = await step.turns(message.conversation)
     wishes = "\n".join(turn.content for turn in turns if turn.role == "system")
@@ -70,7 +75,7 @@ async def _write(model: str, message: Merge, part: int, step: Step, request: str
 async def _revise(model: str, message: Merge, part: int, step: Step) -> Section | None:
     """With sources, only the statements that failed are written again, so that the others come to no harm."""
     if reasons := " ".join(objection.reason for objection in message.objections if objection.part == part):
-        return await _write(model, message, part, step, _REVISION.format(reasons=reasons))
+        return await _draft(model, message, part, step, reasons)
     section = next((section for section in message.rejected if section.part == part), None)
     failed = [c for c in message.claims if c.part == part and c.verdict == "unsupported" and c.evidence]
     if section is None or not failed:

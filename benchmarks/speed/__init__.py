@@ -1,0 +1,1 @@
+"""Moot against the same pipeline on LangGraph, and against the bare model: `make bench`."""

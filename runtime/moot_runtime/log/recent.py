@@ -1,0 +1,68 @@
+"""What this process knows of runs in their first moments, so that a quick run is not slowed by reads.
+
+A message is written once, so a copy of it cannot go stale: it can only be erased, which ends its run. An
+older run waits for a model or a timer, and beside that a read costs nothing.
+"""
+
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from nats.aio.client import Client
+
+from moot_contracts.messages import Message
+from moot_contracts.values import Run
+
+_YOUNG_SECONDS = 2
+_ENDINGS_KEPT = 8192
+_LARGEST_KEPT = 16 * 1024
+
+
+@dataclass(slots=True)
+class Copy:
+    data: bytes
+    message: Message
+    sequence: int | None = None
+    """None while it is on its way to the log, where a rival may beat it."""
+    cause: str | None = None
+    """The subject of the message whose job, in this process, wrote it."""
+
+
+class Recent:
+    def __init__(self, connection: Client) -> None:
+        self._connection = connection
+        self._reconnects = 0
+        self._hearing_since = float("inf")
+        self._runs: OrderedDict[str, tuple[Run, dict[str, Copy]]] = OrderedDict()
+        self._ended: OrderedDict[str, None] = OrderedDict()
+
+    def listening(self) -> None:
+        """From now on, `ended` is called for every run."""
+        self._reconnects, self._hearing_since = self._connection.stats["reconnects"], time.time()
+
+    def ended(self, run_id: str) -> None:
+        self._runs.pop(run_id, None)
+        self._ended[run_id] = None
+        if len(self._ended) > _ENDINGS_KEPT:
+            self._ended.popitem(last=False)
+
+    def vouches_for(self, run: Run) -> bool:
+        """The run is young, and this process would have heard of its end."""
+        if self._reconnects != self._connection.stats["reconnects"]:
+            self.listening()
+        young = 0 <= time.time() - run.accepted_at < _YOUNG_SECONDS
+        return young and run.accepted_at > self._hearing_since and run.id not in self._ended
+
+    def keep(self, subject: str, copy: Copy) -> None:
+        run = copy.message.run
+        if len(copy.data) > _LARGEST_KEPT or not self.vouches_for(run):
+            return
+        if run.id not in self._runs:
+            while self._runs and not self.vouches_for(next(iter(self._runs.values()))[0]):
+                self._runs.popitem(last=False)
+            self._runs[run.id] = run, {}
+        self._runs[run.id][1][subject] = copy
+
+    def copy(self, run_id: str, subject: str) -> Copy | None:
+        known = self._runs.get(run_id)
+        return known[1].get(subject) if known else None
