@@ -12,16 +12,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.served import FRESH, each
+from benchmarks.speed.ratios import timed
 from tests.support.deployment import Deployment
 from tests.support.model_server import ModelServer, Say
 
 CODE = "Write a Python function that sorts a list"
-
-
-async def timed(work) -> float:
-    start = time.perf_counter()
-    await work
-    return time.perf_counter() - start
 
 
 async def answered(moot: Deployment, question: str) -> None:

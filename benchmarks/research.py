@@ -28,7 +28,9 @@ def read(path: Path) -> list[dict]:
 
 def body(answer: str | None) -> str:
     """Without citations, the list of sources and Moot's bracketed remarks."""
-    return uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(MARK, "").replace(MARK_IN_PART, "")
+    return (
+        uncited(re.split(r"\n\n(?:Sources:|\[)", answer or "")[0]).replace(MARK, "").replace(MARK_IN_PART, "")
+    )
 
 
 def holds(text: str, answer: str) -> bool:

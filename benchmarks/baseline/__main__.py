@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from langgraph.graph.state import CompiledStateGraph
 
 from benchmarks.baseline import checkpointers, empty, local, pipeline
-from moot.hosting import settle_in
+from moot.garbage import settle_in
 from moot_contracts.values import Usage
 from moot_gateway.app import url_of
 from moot_runtime.listening import Server, listen

@@ -1,5 +1,6 @@
 """What the run log costs, with nodes that do nothing."""
 
+import argparse
 import asyncio
 import itertools
 import random
@@ -23,7 +24,7 @@ async def _load(side: Deployment, clients: int = _CLIENTS) -> Load:
     return load
 
 
-async def empty() -> None:
+async def empty(_: argparse.Namespace) -> None:
     """Empty nodes, five branches"""
     async with Sides() as sides:
         ours = {SERVE: await sides.empty(_TOGETHER), APART: await sides.empty(_APART)}
@@ -34,7 +35,7 @@ async def empty() -> None:
             ratios.loads(results, list(ours), list(theirs))
 
 
-async def parallel() -> None:
+async def parallel(_: argparse.Namespace) -> None:
     """Five branches of 1 s each"""
     async with Sides() as sides:
         slow = ("--branch-seconds", "1")
@@ -46,7 +47,7 @@ async def parallel() -> None:
             ratios.ratio(f"{name} / one branch", [load.latency for load in loads], [1] * _ROUNDS, "s")
 
 
-async def stored() -> None:
+async def stored(_: argparse.Namespace) -> None:
     """50,000 runs already stored"""
     async with Sides() as sides:
         full = await sides.empty(_TOGETHER)
@@ -66,7 +67,9 @@ async def stored() -> None:
 
 
 async def _some_runs(moot: Deployment) -> list[str]:
-    return [(await moot.ask("Remember this one"))["id"] for _ in range(100)]
+    runs = [(await moot.ask("Remember this one"))["id"] for _ in range(100)]
+    await _reading(moot, runs)
+    return runs
 
 
 async def _reading(moot: Deployment, runs: list[str]) -> float:

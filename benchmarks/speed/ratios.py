@@ -1,11 +1,18 @@
 """Takes turns among the sides, and prints ratios with their spread."""
 
 import statistics
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TypeVar
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+
+async def timed(work: Awaitable) -> float:
+    start = time.perf_counter()
+    await work
+    return time.perf_counter() - start
 
 
 def rotated(names: Sequence[str], turn: int) -> list[str]:

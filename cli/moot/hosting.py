@@ -2,19 +2,17 @@
 
 import asyncio
 import contextlib
-import gc
 import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Sequence
 
 from moot import catalogue
+from moot.garbage import settle_in
 from moot_runtime.embeddings import Embedder
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
 from moot_runtime.settings import Settings
-
-_ALLOCATIONS_A_COLLECTION = 20_000
 
 
 @contextlib.asynccontextmanager
@@ -47,12 +45,6 @@ async def hosting(
 
             await stack.enter_async_context(serving(host, listener))
         yield host
-
-
-def settle_in() -> None:
-    """For a process that has loaded its modules: the garbage collector need never walk them again."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
 
 
 async def until_signalled(host: Host) -> None:

@@ -7,6 +7,8 @@ import os
 import sys
 from typing import NoReturn
 
+from moot.garbage import settle_in
+
 _COMMANDS = {
     "serve": "run the gateway and every service in one process",
     "service": "run one service alone",
@@ -25,6 +27,7 @@ _BROKEN_PIPE = 141
 
 
 def main() -> NoReturn:
+    settle_in()
     parser = argparse.ArgumentParser(prog="moot", description="Better, checked answers from your own models.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():

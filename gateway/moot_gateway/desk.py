@@ -4,15 +4,16 @@ import hashlib
 import time
 import uuid
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated
 
+import nats.errors
 from fastapi import Depends, Request
 from pydantic_core import to_json
 
 from moot_contracts import subjects
-from moot_contracts.messages import Asked, Ended
+from moot_contracts.messages import Asked, Ended, Task
 from moot_contracts.state import RunState
 from moot_contracts.values import Mode, Run, Turn
 from moot_gateway.admission import Admission
@@ -40,7 +41,18 @@ class Desk:
         self.closing = False
 
     async def listen(self) -> None:
-        await self.host.connection.subscribe(f"{subjects.LIVE}.>", cb=self.watches.hear)
+        """To all but tasks, whose names have a dot. They are a third of the traffic, and say nothing new."""
+        await self.host.connection.subscribe(subjects.live(subjects.pattern("*")), cb=self.watches.hear)
+
+    @asynccontextmanager
+    async def hearing_tasks(self, run_id: str) -> AsyncIterator[None]:
+        tasks = subjects.live(subjects.subject(run_id, Task.stage, ">"))
+        subscription = await self.host.connection.subscribe(tasks, cb=self.watches.hear)
+        try:
+            yield
+        finally:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()
 
 
 @dataclass(frozen=True)

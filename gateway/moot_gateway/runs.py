@@ -1,6 +1,8 @@
 """Moot's own protocol: `/v1/runs`."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Path, Query, Response
@@ -49,14 +51,15 @@ async def list_runs(
     after: Annotated[str | None, Query(pattern=r"^[1-9]\d{0,17}-\d{1,9}$")] = None,
 ) -> RunList:
     page, _, place = (after or "").partition("-")
+    listed = caller.desk.index.newest_first(caller.owner, (int(page), int(place)) if after else None)
+    summarise = partial(caller.desk.host.archive.summary, caller.owner)
     found: dict[str, RunSummary] = {}
-    async for run_id, cursor in caller.desk.index.newest_first(
-        caller.owner, (int(page), int(place)) if after else None
-    ):
-        if summary := await caller.desk.host.archive.summary(caller.owner, run_id):
-            found[run_id] = summary
-            if len(found) == limit:
-                return RunList(data=list(found.values()), next=cursor)
+    # Some of the runs in the index have been erased.
+    while batch := [each for _ in range(limit - len(found)) if (each := await anext(listed, None))]:
+        summaries = await asyncio.gather(*(summarise(run_id) for run_id, _ in batch))
+        found |= {summary.id: summary for summary in summaries if summary}
+        if len(found) == limit:
+            return RunList(data=list(found.values()), next=batch[-1][1])
     return RunList(data=list(found.values()))
 
 
@@ -96,6 +99,7 @@ async def events(
     end = await caller.desk.host.log.records.last(flow.terminal(run_id)) if last_event_id else None
     if end and end.sequence <= last_event_id:
         return Response(status_code=204)  # tells a browser's EventSource not to reconnect
+    await caller.cleanup.enter_async_context(caller.desk.hearing_tasks(run_id))
     return sse.stream(_events(caller, watch, last_event_id), {RUN_HEADER: run_id})
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable, Iterator
 
 import nats.errors
@@ -15,7 +15,7 @@ from moot_contracts.hints import CHUNK_STAGE, Chunk
 from moot_contracts.messages import STAGES, Ended
 from moot_gateway.recent import RecentChunks
 from moot_runtime.errors import Refused, Unreadable
-from moot_runtime.log.runlog import Entry, RunLog
+from moot_runtime.log.runlog import SEQUENCE, Entry, RunLog
 from moot_runtime.log.stream import Record
 
 logger = logging.getLogger(__name__)
@@ -29,13 +29,20 @@ class Watch:
     def __init__(self, log: RunLog, run_id: str) -> None:
         self.run_id = run_id
         self.known: dict[str, Entry] = {}
-        self.hints: asyncio.Queue[Msg | None] = asyncio.Queue(_BACKLOG)
+        self._hints: deque[Msg | None] = deque()
+        self._waiter: asyncio.Future[None] | None = None
         self._log = log
+
+    def hear(self, hint: Msg | None) -> None:
+        """None dismisses it."""
+        if len(self._hints) < _BACKLOG:
+            self._hints.append(hint)
+        self._wake()
 
     async def follow(self, *, gapless: bool = False) -> AsyncIterator[Entry | Chunk | None]:
         """Ends with the run's Ended. None marks a silence. `gapless` reads more, to miss no entry."""
         given: set[int] = set()
-        news = sorted(self.known.values(), key=_sequence) or await self._catch_up()
+        news = sorted(self.known.values(), key=SEQUENCE) or await self._catch_up()
         while True:
             for entry in news:
                 if entry.sequence not in given:
@@ -68,22 +75,33 @@ class Watch:
             return []
 
     async def _next(self) -> Entry | Chunk | None:
+        if not (self._hints or await self._hint_comes()):
+            return None
+        if (hint := self._hints.popleft()) is None:
+            message = f"The gateway is stopping. The run goes on, at /v1/runs/{self.run_id}."
+            raise Refused(503, "gateway_stopping", message)
         try:
-            hint = await self._awaited() if self.hints.empty() else self.hints.get_nowait()
-            if hint is None:
-                message = f"The gateway is stopping. The run goes on, at /v1/runs/{self.run_id}."
-                raise Refused(503, "gateway_stopping", message)
             if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
                 return Chunk.model_validate_json(hint.data)
             headers = hint.headers or {}
             record = Record(headers["Nats-Subject"], int(headers["Nats-Sequence"]), hint.data, headers)
             return await self._log.open(record)
-        except (TimeoutError, ValidationError, Unreadable, nats.errors.Error):
+        except (ValidationError, Unreadable, nats.errors.Error):
             return None
 
-    async def _awaited(self) -> Msg | None:
-        async with asyncio.timeout(_SILENCE):
-            return await self.hints.get()
+    async def _hint_comes(self) -> bool:
+        """A queue with a timeout would cost several times as much, on every token."""
+        loop = asyncio.get_running_loop()
+        self._waiter, timer = loop.create_future(), loop.call_later(_SILENCE, self._wake)
+        try:
+            await self._waiter
+        finally:
+            timer.cancel()
+        return bool(self._hints)
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
 
 
 class Watches:
@@ -109,7 +127,7 @@ class Watches:
     def replay(self, watch: Watch) -> None:
         """Call it as soon as the watch is open, so that each chunk comes once and in order."""
         for hint in self._recent.of(watch.run_id)[: _BACKLOG // 2]:
-            watch.hints.put_nowait(hint)
+            watch.hear(hint)
 
     def dismiss(self) -> None:
         """Ends every wait with an error that says where the run is."""
@@ -125,9 +143,4 @@ class Watches:
 
     def _pass_on(self, run_id: str, hint: Msg | None) -> None:
         for watch in self._open.get(run_id, ()):
-            with contextlib.suppress(asyncio.QueueFull):
-                watch.hints.put_nowait(hint)
-
-
-def _sequence(entry: Entry) -> int:
-    return entry.sequence
+            watch.hear(hint)

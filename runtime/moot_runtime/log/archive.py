@@ -11,7 +11,7 @@ from moot_contracts.values import Run, Sampling
 from moot_runtime import flow
 from moot_runtime.errors import Unreadable
 from moot_runtime.log.fold import fold
-from moot_runtime.log.runlog import Entry, RunLog
+from moot_runtime.log.runlog import SEQUENCE, Entry, RunLog
 from moot_runtime.log.stream import Record
 from moot_runtime.models.seam import query_of
 
@@ -36,7 +36,8 @@ class Archive:
     async def state(self, owner: str, run_id: str, known: dict[str, Entry] | None = None) -> RunState | None:
         """None if the run is unknown, erased or somebody else's.
 
-        `known` is as for `RunLog.walk`. With it no snapshot is stored, since few runs are ever read again.
+        `known` holds what a caller that follows the run has heard. With it no snapshot is stored, since few
+        runs are ever read again.
         """
         with contextlib.suppress(Unreadable):  # a body went while it was being read: the run is going too
             snapshot = await self._snapshot(owner, run_id, known)
@@ -101,7 +102,7 @@ class Archive:
         if not followed and (record := await self._records.last(_snapshot_subject(run_id))):
             stored = Snapshot.model_validate_json(await self._records.content(record))
             return stored if stored.owner == owner else nothing
-        messages = [entry.message for entry in await self._log.walk(run_id, known)]
+        messages = await self._messages(run_id, known or {})
         asked = messages[0] if messages else None
         if not isinstance(asked, Asked) or asked.run.owner != owner:
             return nothing
@@ -119,6 +120,12 @@ class Archive:
         ):
             await self._records.put(_snapshot_subject(run_id), snapshot.model_dump_json().encode())
         return snapshot
+
+    async def _messages(self, run_id: str, known: dict[str, Entry]) -> list[Message]:
+        end = known.get(flow.terminal(run_id))
+        whole = end and self._log.recent.has_heard(end.message.run)
+        entries = sorted(known.values(), key=SEQUENCE) if whole else await self._log.walk(run_id, known)
+        return [entry.message for entry in entries]
 
     async def _evict(self, message: Message | None) -> None:
         """Removes the cache's entry that a miss made, or that a hit used."""

@@ -46,12 +46,15 @@ class Recent:
         if len(self._ended) > _ENDINGS_KEPT:
             self._ended.popitem(last=False)
 
-    def vouches_for(self, run: Run) -> bool:
-        """The run is young, and this process would have heard of its end."""
+    def has_heard(self, run: Run) -> bool:
+        """The run is young, and this process has been connected for all of it."""
         if self._reconnects != self._connection.stats["reconnects"]:
             self.listening()
-        young = 0 <= time.time() - run.accepted_at < _YOUNG_SECONDS
-        return young and run.accepted_at > self._hearing_since and run.id not in self._ended
+        return self._hearing_since < run.accepted_at and 0 <= time.time() - run.accepted_at < _YOUNG_SECONDS
+
+    def vouches_for(self, run: Run) -> bool:
+        """That it has not ended."""
+        return run.id not in self._ended and self.has_heard(run)
 
     def keep(self, subject: str, copy: Copy) -> None:
         run = copy.message.run

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 import nats.errors
@@ -31,6 +32,9 @@ _LARGEST_CONVERSATION_INLINE = 16 * 1024
 class Entry(NamedTuple):
     sequence: int
     message: Message
+
+
+SEQUENCE = attrgetter("sequence")
 
 
 class RunLog:
@@ -97,7 +101,7 @@ class RunLog:
             visited |= wave
             found = [known[subject].message for subject in wave & known.keys()]
             wave = {later for message in found for later in flow.successors(message)} - visited
-        return sorted((known[subject] for subject in visited & known.keys()), key=lambda e: e.sequence)
+        return sorted((known[subject] for subject in visited & known.keys()), key=SEQUENCE)
 
     async def hint(self, run_id: str, chunk: Chunk) -> None:
         if self._connection.is_connected:

@@ -56,15 +56,12 @@ def _numbers(delivery: Msg) -> list[int]:
 
 class Job:
     def __init__(self, service: str, node: Node[Any], shop: Workshop, delivery: Msg) -> None:
-        attempt, sequence, self._delivery = _numbers(delivery)
+        self._attempt, sequence, self._delivery = _numbers(delivery)
         self._service = service
         self._node = node
         self._shop = shop
         self._log = shop.log
         self._record = Record(delivery.subject, sequence, delivery.data, delivery.headers or {})
-        # After a worker has gone, nats-server 2.9 may send a message again and count it as the first time.
-        # So the count only bounds retries: it never shows that work has not been done.
-        self._attempt = attempt
         self._run_id, self._stage = subjects.locate(delivery.subject)
         self._due: float | None = None
         self.worth_holding = False
@@ -92,12 +89,7 @@ class Job:
             return None
         self._due = self._node.due(message) if self._node.due else None
         wait = 0 if self._due is None else self._due - time.time()
-        # Then no worker has had the message before, and its run goes on: the log would say no more.
-        new = (
-            self._attempt == 1
-            and not isinstance(message, Ended)
-            and self._log.recent.vouches_for(message.run)
-        )
+        new = self._is_new(message)
         if not new and not isinstance(message, Ended) and await self._over():
             guard.end()
             return None
@@ -122,6 +114,15 @@ class Job:
                 if any(isinstance(each, Ended) and each.erased for each in (output, *written)):
                     guard.end()
         return None
+
+    def _is_new(self, message: Message) -> bool:
+        """No worker has had it, and its run goes on: reading the log would say no more.
+
+        After a worker has gone, nats-server 2.9 may send a message again and count it as the first time. So
+        the count is believed only of a young run, where little is lost by doing a step twice.
+        """
+        first = self._attempt == 1 and not isinstance(message, Ended)
+        return first and self._log.recent.vouches_for(message.run)
 
     def _joined_here(self) -> bool:
         """The job of another result has begun the join, and is not acked before it has seen that through."""

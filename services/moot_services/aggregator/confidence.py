@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import combinations
+from typing import NamedTuple
 
 from moot_contracts.values import Confidence, Finding
 from moot_runtime.figures import numbers_in
@@ -14,6 +16,11 @@ _DENIALS = frozenset({"no", "not", "never", "cannot", "false", "t"})
 _FILLER = frozenset(
     {"a", "an", "the", "is", "are", "was", "it", "of", "in", "on", "to", "by", "and", "so", "s"}
 )
+
+
+class _Said(NamedTuple):
+    figures: set[Decimal]
+    words: set[str]
 
 
 def assess(question: str, findings: Sequence[Finding]) -> Confidence | None:
@@ -40,8 +47,11 @@ def _value(confidence: Confidence) -> float:
 
 def _agreement(question: str, findings: Sequence[Finding]) -> Confidence | None:
     """The share of pairs that reach the same conclusion, among the pairs that can be compared."""
-    conclusions = filter(None, (_conclusion(finding.text) for finding in findings))
-    verdicts = [_same(question, a, b) for a, b in combinations(conclusions, 2)]
+    if len(findings) < 2:
+        return None
+    asked = _read(question)
+    conclusions = map(_read, filter(None, (_conclusion(finding.text) for finding in findings)))
+    verdicts = [_same(asked, a, b) for a, b in combinations(conclusions, 2)]
     judged = [verdict for verdict in verdicts if verdict is not None]
     return Confidence(value=sum(judged) / len(judged), basis="agreement") if judged else None
 
@@ -53,15 +63,17 @@ def _conclusion(text: str) -> str | None:
     return None if _SENTENCE_END.search(text.strip()) else text
 
 
-def _same(question: str, a: str, b: str) -> bool | None:
-    given = numbers_in(question)
-    figures = [numbers_in(text) - given or numbers_in(text) for text in (a, b)]
-    if all(figure - given for figure in figures):
+def _read(text: str) -> _Said:
+    return _Said(numbers_in(text), set(_WORD.findall(text.casefold())) - _FILLER)
+
+
+def _same(asked: _Said, a: _Said, b: _Said) -> bool | None:
+    given = asked.figures
+    figures = a.figures - given or a.figures, b.figures - given or b.figures
+    if figures[0] - given and figures[1] - given:
         return figures[0] <= figures[1] or figures[1] <= figures[0]
-    words = [set(_WORD.findall(text.casefold())) - _FILLER for text in (a, b)]
-    if bool(words[0] & _DENIALS) != bool(words[1] & _DENIALS):
+    if a.words.isdisjoint(_DENIALS) != b.words.isdisjoint(_DENIALS):
         return False
-    asked = set(_WORD.findall(question.casefold()))
-    if all(new := [each - asked for each in words]):
+    if all(new := (a.words - asked.words, b.words - asked.words)):
         return len(new[0] & new[1]) * 2 >= min(map(len, new))
-    return True if words[0] == words[1] and figures[0] == figures[1] else None
+    return True if a.words == b.words and figures[0] == figures[1] else None

@@ -38,8 +38,10 @@ def generalist(offers: Mapping[str, Offer]) -> str:
 
 
 class Router:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, models: Mapping[str, str]) -> None:
+        """`models` names the model of each expert whose settings are known."""
         self._embedder = embedder
+        self._models = models
         self._vectors: dict[str, tuple[Offer, Any]] = {}
 
     async def rank(self, question: str, offers: Mapping[str, Offer], until: float) -> Ranking:
@@ -56,7 +58,10 @@ class Router:
             return Ranking(all_rounders, sure=False)
         least = {name: _NEAR if is_expert(name) else _NEAR_FOR_NON_EXPERTS for name in scores}
         near = sorted((n for n in scores if n == general or scores[n] >= least[n]), key=lambda n: -scores[n])
-        sure = len(near) == 1 or scores[near[0]] - scores[near[1]] >= _CLEAR_LEAD
+        rivals = [name for name in near[1:] if scores[near[0]] - scores[name] < _CLEAR_LEAD]
+        # Asking the judge costs more than the generalist can lose to another prompt for its own model.
+        alike = general in self._models and all(self._models.get(n) == self._models[general] for n in rivals)
+        sure = not rivals or (near[0] == general and alike)
         return Ranking(list(dict.fromkeys([*near, *all_rounders])), sure, special=near[0] != general)
 
     async def _scores(self, question: str, offers: Mapping[str, Offer]) -> dict[str, float]:

@@ -50,7 +50,8 @@ class Planner:
         self._roster = resources.roster
         self._calls = resources.calls
         self._claimants = resources.claimants()
-        self._router = Router(resources.embedder)
+        experts = resources.settings.experts.items()
+        self._router = Router(resources.embedder, {f"expert.{name}": each.model for name, each in experts})
 
     async def receive(self, asked: Asked, step: Step) -> Planned | Ended | Missed | None:
         """A run that went to the cache comes here only when the cache is late."""
