@@ -19,10 +19,14 @@ from moot_runtime.step import Step
 
 class _Calls:
     def __init__(self) -> None:
-        self.handlers = {}
+        self._handlers = {}
+
+    def serving(self, responder):
+        self._handlers[responder.endpoint] = responder.handle
+        return contextlib.nullcontext()
 
     async def call(self, endpoint, request, seconds):
-        return await self.handlers[endpoint](request)
+        return await self._handlers[endpoint](request)
 
 
 class _Models:
@@ -84,7 +88,8 @@ async def opened(settings: Settings) -> AsyncIterator[Local]:
         services = {service.name: service for service in catalogue.build(host, names, Embedder())}
         for name, service in services.items():
             await stack.enter_async_context(service.lifespan())
-            host.calls.handlers |= {each.endpoint: each.handle for each in service.responders}
+            for responder in service.responders:
+                host.calls.serving(responder)
             host.roster.hear(Presence(service=name, replica="graph", offer=service.offer and service.offer()))
         await host.models.get("default").room(None)
         yield Local(services, await host.roster.offers(), host.models)
