@@ -45,7 +45,9 @@ def test_a_file_saved_on_windows_reads_the_same(settings):
         ("", {"MOOT_API_KEYS": "hunter2"}, "owner:secret"),
         ("", {"MOOT_API_KEYS": "a.b:hunter2"}, "api_keys"),
         ("", {"MOOT_API_KEYS": "a:hunter2,b:hunter2"}, "a secret of its own"),
-        ("", {"MOOT_CONFIG": "absent.toml"}, re.escape("Cannot read absent.toml")),
+        ("", {"MOOT_CONFIG": "absent.toml"}, re.escape("Cannot read absent.toml: No such file")),
+        ("[models.default]\nname = ollama_chat/a", {}, "line 2.*needs quotes"),
+        ("", {"MOOT_URL": "me:hunter2@localhost:8000"}, "url: give a URL that starts with http://"),
     ],
 )
 def test_a_bad_setting_is_named_and_no_secret_is_shown(settings, text, env, cause):

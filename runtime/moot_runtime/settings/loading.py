@@ -31,8 +31,11 @@ def _read(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeError as error:
         raise SetupError(f"Cannot read {path}: TOML must be saved as UTF-8 ({error}).") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise SetupError(f"Cannot read {path}: {error}") from None
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = " Text needs quotes around it." if str(error).startswith("Invalid value") else ""
+        raise SetupError(f"Cannot read {path}: {error}.{hint}") from None
 
 
 def _overlay(base: Any, over: Any) -> Any:

@@ -1,16 +1,25 @@
 """What every table of `moot.toml` is built from."""
 
 import difflib
+import re
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 LONGEST_DEADLINE = 3600
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
 Count = Annotated[int, Field(ge=1)]
 Seconds = Annotated[float, Field(gt=0, le=LONGEST_DEADLINE)]
-Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
+
+
+def _web_address(text: str) -> str:
+    if not re.fullmatch(r"https?://\S+", text):
+        raise ValueError("give a URL that starts with http:// or https://, with no spaces")
+    return text
+
+
+Url = Annotated[str, AfterValidator(_web_address)]
 
 
 class Table(BaseModel):
