@@ -22,13 +22,25 @@ _COMMANDS = {
     "doctor": "check everything that Moot depends on, and name the fix for each fault",
     "mcp": "serve Moot's tools to an MCP client",
 }
+_USAGE = 2
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
+
+
+class _Version(argparse.Action):
+    """Unlike argparse's own, it looks the version up only when asked, which is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print(f"moot {version('moot')}")
+        parser.exit()
 
 
 def main() -> NoReturn:
     settle_in()
     parser = argparse.ArgumentParser(prog="moot", description="Better, checked answers from your own models.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -38,6 +50,8 @@ def main() -> NoReturn:
             command.set_defaults(run=module.run)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show every character.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if not sys.argv[1:]:
+        parser.exit(_USAGE, parser.format_help())
     sys.exit(_run(parser.parse_args()))
 
 

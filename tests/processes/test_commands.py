@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 
 import psutil
 import pytest
@@ -121,6 +122,29 @@ def imported_by(*command):
 @pytest.mark.parametrize("command", [[], ["ask"], ["serve"], ["eval"], ["mcp"]])
 def test_help_imports_no_library(command):
     assert not imported_by(*MOOT, *command, "--help") & {"pydantic", "httpx", "nats", "rich"}
+
+
+def test_leaving_a_chat_ends_the_line_of_its_prompt(moot):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"\x04")
+    env = moot.env | {
+        "MOOT_CONFIG": "",
+        "MOOT_URL": "http://127.0.0.1:0",
+    }  # Nothing is asked, so nothing connects.
+    said = subprocess.check_output([*MOOT, "chat"], stdin=terminal, env=env, timeout=30)
+    os.close(keyboard)
+    os.close(terminal)
+    assert said.endswith(b"> \n")
+
+
+def test_the_bare_command_lists_the_others():
+    bare = subprocess.run(MOOT, capture_output=True, text=True)
+    assert (bare.returncode, bare.stdout) == (2, "")
+    assert "ask one question" in bare.stderr
+
+
+def test_the_version_is_the_installed_one():
+    assert subprocess.check_output([*MOOT, "--version"], text=True) == f"moot {version('moot')}\n"
 
 
 def test_a_service_imports_only_what_it_uses():

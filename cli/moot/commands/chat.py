@@ -32,6 +32,8 @@ async def run(args: argparse.Namespace) -> int:
                 with interruptible():
                     line = input("> " if interactive else "").strip()  # noqa: ASYNC250  (nothing else runs)
             except (EOFError, KeyboardInterrupt):
+                if interactive:
+                    print()  # or the shell's prompt follows ours on its line
                 return 0
             if line == "/new":
                 messages = []
