@@ -69,6 +69,15 @@ async def test_loading_facts_needs_no_server_no_model_and_no_chroma(moot):
     assert json.loads((await moot.command("sources", "--export-facts"))[1])["object"] == "Bob"
 
 
+async def test_the_list_names_a_failed_file_once(moot):
+    await moot.start("gateway", "ingest")
+    moot.env["MOOT_URL"] = moot.url
+    (moot.folder / "prices.csv").write_text("item,price,count,shop\nnail,1,2,Ash\n")
+    await moot.command("ingest", "prices.csv")
+    _, out, _ = await moot.command("sources")
+    assert ("prices.csv  (line 1" in out, out.count("prices.csv")) == (True, 1)
+
+
 async def test_replicas_share_nothing_on_disk_and_a_killed_one_loses_nothing(moot, chroma_server):
     moot.env["MOOT_CHROMA_URL"] = chroma_server.url
     moot.config["delivery"]["ack_wait"] = 1

@@ -41,7 +41,7 @@ async def run(args: argparse.Namespace) -> int:
 
 def _row(run: dict[str, Any]) -> str:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(run["created_at"]))
-    return f"{run['id']}  {when}  {run['status']:<9}  {run['mode']:<6}  {' '.join(run['query'].split())[:60]}"
+    return f"{run['id']}  {when}  {run['status']:<9}  {run['mode']:<8}  {' '.join(run['query'].split())[:60]}"
 
 
 def _story(state: dict[str, Any]) -> str:

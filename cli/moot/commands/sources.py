@@ -59,5 +59,6 @@ def _meant(given: str, sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _row(source: dict[str, Any]) -> str:
     counts = {"passage": source["passages"], "fact": source["facts"]}
     sizes = ", ".join(f"{count:,} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count)
-    error = f"  ({source['error']})" if source["error"] else ""
+    reason = (source["error"] or "").removeprefix(f"{source['name']}, ").removeprefix(f"{source['name']}: ")
+    error = f"  ({reason})" if reason else ""
     return f"{source['status']:<8} {sizes:<24} {source['name']}{error}"
