@@ -181,3 +181,39 @@ async def test_a_noun_narrows_by_the_kinds_that_facts_state(store, owner, embedd
     facts = [Fact("P-7", "feeds", "V-1"), Fact("P-7", "feeds", "T-2"), Fact("V-1", "is_a", "valve")]
     await store.replace(owner, "a.csv", facts)
     assert await settled(Reader([store], Likeness(embedder)), owner, "Which valves does P-7 feed?") == ["V-1"]
+
+
+ESTATE = [
+    *(Fact(tower, "stands_in", town) for tower, town in [("North Tower", "Aldwick"), ("Old Tower", "Brede")]),
+    *(
+        Fact(bell, "hung_in", tower)
+        for bell, tower in [("Tom Bell", "North Tower"), ("Ivy Bell", "Old Tower")]
+    ),
+    Fact("Tom Bell", "cast_by", "Marsh Foundry"),
+    Fact("Marsh Foundry", "headquartered_in", "Brede"),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "names", "left_aside"),
+    [
+        ("Where does Marsh Foundry have its headquarters?", ["Brede"], ()),
+        ("Which towers ring with bells that came from Marsh Foundry?", ["North Tower"], ("ring",)),
+        ("What is the weight of the bells that Marsh Foundry cast?", None, None),
+        ("Which towers did Marsh Foundry not cast bells for?", None, None),
+    ],
+)
+async def test_words_alone_find_a_path_that_grammar_does_not(tmp_path, embedder, question, names, left_aside):
+    store = SqliteStore(tmp_path / "graph.sqlite")
+    await store.replace("local", "estate.csv", ESTATE)
+    try:
+        choice = await Reader([store], Likeness(embedder)).read("local", question, ())
+    except Unfit:
+        choice = None
+    await store.aclose()
+    if names is None:
+        assert choice is None or not choice.settled
+    else:
+        [reading] = choice.readings
+        assert (reading.place.names, reading.wording.passed_over) == (names, left_aside)
+        assert not (choice.sure or reading.literal)

@@ -14,7 +14,7 @@ from moot_services.graph.readings import Reading
 from moot_services.graph.wording import Unfit
 
 _SETTLED, _OPEN = 0.95, 0.3
-_BY_CODE, _BY_MODEL, _IN_PART = 0.9, 0.7, 0.5
+_BY_CODE, _IN_DOUBT, _IN_PART = 0.9, 0.7, 0.5
 """Ranks of confidence, not measured probabilities."""
 
 
@@ -27,7 +27,7 @@ class Answerer:
             choice = await self._reader.read(enquiry.owner, enquiry.question, enquiry.earlier)
         except Unfit:
             return Bid()
-        return Bid(strength=_SETTLED if choice.settled else _OPEN)
+        return Bid(strength=_SETTLED if choice.sure else _OPEN)
 
     async def handle(self, task: Task, step: Step) -> Result:
         turns = await step.turns(task.conversation)
@@ -52,7 +52,7 @@ class Answerer:
         # That a fact is missing does not make it false, so a "no" may be overruled.
         found = reading.confirms or not reading.proposed
         exact = plain and found and not namesake
-        value = _IN_PART if doubted else _BY_CODE if choice.settled else _BY_MODEL
+        value = _IN_PART if doubted else _BY_CODE if choice.sure else _IN_DOUBT
         return task.answered(
             written.text,
             exact=exact,

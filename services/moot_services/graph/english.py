@@ -58,6 +58,7 @@ oversee oversaw overseen, come came, go went gone, fall fell, begin began begun,
 born, feed fed, leave left, choose chose chosen, see saw seen, bind bound, catch caught, bring brought
 """
 _PRESENT = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
+_GENERATIONS = ("grand", "great", "step", "vice", "deputy", "former", "under", "over")
 _OTHER_FORMS = {"children": "child", "death": "die", "has": "have", "had": "have"}
 
 
@@ -66,6 +67,11 @@ def root(word: str) -> str:
     """The same for "wrote", "written" and "writers"."""
     stemmed = stem(_PRESENT.get(word) or _OTHER_FORMS.get(word, word))
     return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=..)(i?er|or|e|i)$", "", stemmed))
+
+
+def heads(word: str) -> list[str]:
+    """The word, and what it may end in if it is a compound: a shipowner is an owner."""
+    return [word] if word.startswith(_GENERATIONS) else [word, *(word[at:] for at in range(4, len(word) - 4))]
 
 
 def singular(word: str) -> str:

@@ -117,6 +117,8 @@ class Moves:
         kinds = await self._walk.kinds(place)
         if fitting := {id_ for id_, kind in kinds.items() if root(cue.word) in kind}:
             return [reading.then(0, place=place.only(fitting))]
+        if place.path and place.is_called(cue.word):
+            return [reading.then(0)]
         is_one = bool({tie.way.back for tie in ties} & await self._walk.ways(place)) if ties else False
         if not place.path:
             beside = ordinary and cue.at < 0 and not cue.asked

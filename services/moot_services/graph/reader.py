@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from moot_contracts.values import Turn
 from moot_runtime.errors import MootError
 from moot_runtime.graph.store import Graph
-from moot_services.graph import followups, search, ties
+from moot_services.graph import followups, gist, search, ties
 from moot_services.graph.followups import Version
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.linking import mentions
@@ -31,6 +31,10 @@ class Choice:
     walk: Walk
     witness: Witness
 
+    @property
+    def sure(self) -> bool:
+        return self.settled and not self.readings[0].loose
+
 
 class Reader:
     def __init__(self, graphs: Sequence[Graph], likeness: Likeness, sharers: Sharers = lambda _: ()) -> None:
@@ -51,7 +55,7 @@ class Reader:
             except MootError as fault:
                 faults.append(fault)
             else:
-                if choice.settled:
+                if choice.sure:
                     return choice
                 unsettled.append(choice)
         if unsettled:
@@ -62,11 +66,23 @@ class Reader:
         relations = await walk.graph.relations(walk.owner)
         if not relations:
             raise Unfit("The graph holds no facts.")
-        vocabulary = ties.vocabulary(tuple(relations))
+        vocabulary, witness = ties.vocabulary(tuple(relations)), Witness(walk, self._likeness)
         own = Version(question, await mentions(walk.graph, walk.owner, question))
         versions = [own, *await followups.versions(walk.graph, walk.owner, question, earlier)]
+        try:
+            choice = await self._by_grammar(versions, walk, vocabulary, witness)
+        except Unfit:
+            if found := await _by_gist(own, walk, vocabulary, witness):
+                return found
+            raise
+        whole = choice.settled and not await witness.unvouched(choice.readings[0])
+        return choice if whole else await _by_gist(own, walk, vocabulary, witness) or choice
+
+    async def _by_grammar(
+        self, versions: Sequence[Version], walk: Walk, vocabulary: ties.Vocabulary, witness: Witness
+    ) -> Choice:
+        """The first version is the question as it was asked."""
         reason = Unfit("The question names nothing that is in the graph.")
-        witness = Witness(walk, self._likeness)
         for guessing in (False, True):
             for version in (each for each in versions if each.mentions):
                 try:
@@ -77,6 +93,17 @@ class Reader:
                 moves = Moves(walk, vocabulary, self._likeness, guessing=guessing)
                 readings, settled = await witness.sift(await search.cheapest(starts, moves))
                 if readings:
-                    return Choice(version.text, readings, settled, version is not own, walk, witness)
+                    return Choice(version.text, readings, settled, version is not versions[0], walk, witness)
                 reason = Unfit("No path in the graph fits the whole question.")
         raise reason
+
+
+async def _by_gist(
+    asked: Version, walk: Walk, vocabulary: ties.Vocabulary, witness: Witness
+) -> Choice | None:
+    try:
+        start = search.openings(asked.text, asked.mentions, vocabulary)[0]
+    except Unfit:
+        return None
+    reading = await gist.read(start, walk, vocabulary)
+    return Choice(asked.text, [reading], True, False, walk, witness) if reading else None

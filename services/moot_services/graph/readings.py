@@ -36,6 +36,8 @@ class Reading:
     """Every such noun so far, with its place."""
     literal: bool = True
     """Each step was named in the relation's own words."""
+    loose: bool = False
+    """It was found from the question's words, without their grammar."""
     must_step: bool = False
     hints: tuple[str, ...] = ()
     """Words that must bear on the next step, as "spoken" does in "the language spoken in"."""

@@ -15,7 +15,6 @@ from moot_services.graph.english import root
 SYNONYM = 0.15
 _UNSAID = english.BE | english.HAVE | english.ARTICLES | english.PREPOSITIONS
 _ALIKE = ({"at", "for", "in", "of", "within"}, {"on", "upon", "in", "to", "into"}, {"of", "from"})
-_GENERATIONS = ("grand", "great", "step", "vice", "deputy", "former", "under", "over")
 
 
 class Tie(NamedTuple):
@@ -98,7 +97,7 @@ class Vocabulary:
         if cue.word in english.PREPOSITIONS:
             ending = [each for each in self.relations.values() if each.preposition == cue.word]
             return [Tie(Way(each.name, cue.acts != (cue.word == "by")), SYNONYM) for each in ending]
-        for head in _heads(cue.word):
+        for head in english.heads(cue.word):
             if found := self.roots.get(root(head)):
                 ties = [_tie(cue, relation, word) for relation, word in found]
                 exact = any(relation.preposition == cue.preposition != "" for relation, _ in found)
@@ -129,11 +128,6 @@ _OTHER_PREPOSITION = 0.12
 def is_familiar(word: str) -> bool:
     """If so and it ties to nothing, then it means something that the graph lacks."""
     return root(word) in _thesaurus() and word not in english.PREPOSITIONS
-
-
-def _heads(word: str) -> list[str]:
-    """The word, and what it may end in if it is a compound: a shipowner is an owner."""
-    return [word] if word.startswith(_GENERATIONS) else [word, *(word[at:] for at in range(4, len(word) - 4))]
 
 
 def _tie(cue: Cue, relation: Relation, word: str) -> Tie | None:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from moot_runtime.graph.facts import Entity, Fact, Link, Way, spelt_out
 from moot_runtime.graph.store import Graph
-from moot_services.graph.english import root
+from moot_services.graph.english import heads, root, singular
 
 MOST_STEPS = 3
 MOST_LINKS = 5000
@@ -43,6 +43,12 @@ class Place:
     @property
     def sample(self) -> list[str]:
         return [entity.name for entity in islice(self.entities.values(), _SAMPLE)]
+
+    def is_called(self, noun: str) -> bool:
+        """Half the names or more say so themselves, as "North Tower" and "Old Tower" do of towers."""
+        meant = {singular(head) for head in heads(noun)}
+        names = [spelt_out(name) for name in self.sample]
+        return 2 * sum(len(name) > 1 and not meant.isdisjoint(name) for name in names) >= len(names) > 0
 
     def only(self, ids: Collection[str]) -> "Place":
         return replace(self, entities={id_: each for id_, each in self.entities.items() if id_ in ids})

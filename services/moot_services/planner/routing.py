@@ -59,9 +59,10 @@ class Router:
         least = {name: _NEAR if is_expert(name) else _NEAR_FOR_NON_EXPERTS for name in scores}
         near = sorted((n for n in scores if n == general or scores[n] >= least[n]), key=lambda n: -scores[n])
         rivals = [name for name in near[1:] if scores[near[0]] - scores[name] < _CLEAR_LEAD]
-        # Asking the judge costs more than the generalist can lose to another prompt for its own model.
-        alike = general in self._models and all(self._models.get(n) == self._models[general] for n in rivals)
-        sure = not rivals or (near[0] == general and alike)
+        # Between the generalist and another prompt for its own model, the judge costs more than it can gain.
+        tied = {near[0], *rivals}
+        alike = tied <= self._models.keys() and len({self._models[name] for name in tied}) == 1
+        sure = not rivals or (general in tied and alike)
         return Ranking(list(dict.fromkeys([*near, *all_rounders])), sure, special=near[0] != general)
 
     async def _scores(self, question: str, offers: Mapping[str, Offer]) -> dict[str, float]:
