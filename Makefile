@@ -14,7 +14,7 @@ run: $(READY)
 	@$(BIN)/moot ask -- "$$QUESTION"
 
 serve: $(READY)
-	@exec $(BIN)/moot serve
+	@exec $(BIN)/moot serve $(ARGS)
 
 test: lint $(READY) .venv/deploy-tools .venv/searx .venv/chromium .venv/arcadedb $(if $(shell command -v npm),.venv/cypher-linter .venv/openai-node)
 	$(BIN)/pytest -q -n 2 --dist worksteal
@@ -55,15 +55,16 @@ lock: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Moot needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@echo "Setting up .venv, which can take a minute" >&2
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install -q -c requirements.txt uv; } >&2
-	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
+	@$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
 	@touch $@
 
 .venv/bin/nats-server: | .venv/installed
 	@sh scripts/get-nats-server.sh $@ >&2
 
 .venv/langgraph: benchmarks/requirements.txt | .venv/installed
-	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -r $<
+	@$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r $<
 	@touch $@
 
 .venv/postgres: | .venv/installed

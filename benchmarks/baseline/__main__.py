@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import sys
 import uuid
 
@@ -33,7 +34,7 @@ def create(graph: CompiledStateGraph) -> FastAPI:
     return app
 
 
-async def serve(nodes: str, store: str, branch_seconds: float) -> None:
+async def serve(nodes: str, store: str, branch_seconds: float, examples: dict[str, str]) -> None:
     settings = load()
     settings.data_dir.mkdir(exist_ok=True)
     async with contextlib.AsyncExitStack() as stack:
@@ -41,7 +42,7 @@ async def serve(nodes: str, store: str, branch_seconds: float) -> None:
             graph = empty.build(branch_seconds)
         else:
             parts = await stack.enter_async_context(local.opened(settings))
-            graph = pipeline.build(pipeline.Nodes(parts, routed=nodes == "routed"))
+            graph = pipeline.build(pipeline.Nodes(parts, examples, routed=nodes == "routed"))
         saver = await stack.enter_async_context(checkpointers.opened(store, settings.data_dir))
         listener, app = listen("127.0.0.1", 0), create(graph.compile(saver))
         print(f"LangGraph is serving at {url_of(listener)}/v1", file=sys.stderr, flush=True)
@@ -53,4 +54,5 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("nodes", choices=["usual", "routed", "empty"])
 parser.add_argument("store", help="none, sqlite, or the address of a Postgres server")
 parser.add_argument("--branch-seconds", type=float, default=0)
+parser.add_argument("--examples", type=json.loads, default={}, help="for the judge: a question by branch")
 uvloop.run(serve(**vars(parser.parse_args())))

@@ -55,8 +55,8 @@ class _Log:
     async def read(self, subject):
         return None
 
-    async def write(self, message, cause):
-        self.usage += message.visit.usage
+    async def write(self, message, cause=None):
+        self.usage += message.visit.usage if message.visit else Usage()
         return Entry(0, message)
 
     async def hint(self, run_id, chunk):

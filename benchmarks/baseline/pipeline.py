@@ -31,11 +31,11 @@ class State(TypedDict, total=False):
 class Nodes:
     """`routed` takes Moot's own planner, merger and critic, which call the judge model only if they must."""
 
-    def __init__(self, local: Local, *, routed: bool) -> None:
+    def __init__(self, local: Local, examples: dict[str, str], *, routed: bool) -> None:
         self._local, self._routed = local, routed
         self._handlers = {name: local.handler(name) for name in ("planner", "thinking", "merger", "critic")}
         if not routed:
-            plan = partial(usual.plan, local.offers)
+            plan = partial(usual.plan, usual.described(local.offers, examples))
             self._handlers |= {"planner": plan, "merger": usual.merge, "critic": usual.criticise}
 
     async def planner(self, state: State) -> State:

@@ -16,6 +16,14 @@ MODEL = "default"
 _MOST_BRANCHES = 3
 
 
+def described(offers: Mapping[str, Offer], examples: Mapping[str, str]) -> dict[str, Offer]:
+    """Moot's judge never has to pick research or the graph. This one is shown an example of each."""
+    return {
+        name: offer.model_copy(update={"examples": (examples[name],)}) if name in examples else offer
+        for name, offer in offers.items()
+    }
+
+
 async def plan(offers: Mapping[str, Offer], asked: Missed, step: Step) -> Planned:
     question = query_of(asked.conversation.turns)
     [picks] = await judge.assign(step, MODEL, [question], (), offers, _MOST_BRANCHES) or [["expert.general"]]

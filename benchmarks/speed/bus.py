@@ -3,8 +3,6 @@
 import argparse
 import asyncio
 import itertools
-import random
-import time
 
 from benchmarks.speed import ratios
 from benchmarks.speed.clients import Load, chat, drive, repeated
@@ -49,31 +47,29 @@ async def parallel(_: argparse.Namespace) -> None:
 
 async def stored(_: argparse.Namespace) -> None:
     """50,000 runs already stored"""
+    results: dict[str, list[tuple[float, float, float]]] = {"full": [], "empty": []}
     async with Sides() as sides:
         full = await sides.empty(_TOGETHER)
-        oldest = await _some_runs(full)
+        oldest = [await _some_runs(full) for _ in range(_ROUNDS)]
         await drive(full.url, itertools.repeat(_QUESTION, _STORED), _CLIENTS)
-        rates, reads = {"full": [], "empty": []}, {"full": [], "empty": []}
-        for turn in range(_ROUNDS):
+        for turn, old in enumerate(oldest):
             async with Sides() as new:
                 fresh = await new.empty(_TOGETHER)
-                runs = {"full": (full, oldest), "empty": (fresh, await _some_runs(fresh))}
-                for name in ratios.rotated(list(runs), turn):
-                    reads[name].append(await _reading(*runs[name]))
-                    rates[name].append((await _load(runs[name][0])).rate)
-        ratios.heading(f"{_STORED:,} runs already stored / an empty store")
-        ratios.ratio("Answers a second", rates["full"], rates["empty"], "/s")
-        ratios.ratio("Reading one of the oldest runs", reads["full"], reads["empty"], "s")
+                stores = {"full": (full, old), "empty": (fresh, await _some_runs(fresh))}
+                for name in ratios.rotated(list(stores), turn):
+                    moot, runs = stores[name]
+                    reads = [await ratios.timed(_read(moot, runs)) / len(runs) for _ in ("first", "again")]
+                    results[name].append(((await _load(moot)).rate, *reads))
+    ratios.heading(f"{_STORED:,} runs already stored / an empty store")
+    labels = {"Answers a second": "/s", "Reading one of the oldest runs": "s", "Reading it again": "s"}
+    for at, (label, unit) in enumerate(labels.items()):
+        ratios.ratio(label, *([each[at] for each in found] for found in results.values()), unit)
 
 
 async def _some_runs(moot: Deployment) -> list[str]:
-    runs = [(await moot.ask("Remember this one"))["id"] for _ in range(100)]
-    await _reading(moot, runs)
-    return runs
+    return [(await moot.ask("Remember this one"))["id"] for _ in range(200)]
 
 
-async def _reading(moot: Deployment, runs: list[str]) -> float:
-    start = time.perf_counter()
-    for run in random.Random(0).choices(runs, k=300):
+async def _read(moot: Deployment, runs: list[str]) -> None:
+    for run in runs:
         assert (await moot.state(run))["status"] == "completed"
-    return (time.perf_counter() - start) / 300

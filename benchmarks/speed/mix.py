@@ -1,8 +1,9 @@
-"""The real model on the mix. Each question goes to every side in turn, and to one at a time."""
+"""The real model on the mix. The sides take turns, and one question is asked at a time."""
 
 import argparse
 import json
 import random
+import re
 import statistics
 import sys
 import time
@@ -10,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 import httpx
 
-from benchmarks.research import body
+from benchmarks.research import body, holds
 from benchmarks.speed import questions, ratios, real
 from benchmarks.speed.questions import KINDS, Question
 from benchmarks.speed.sides import APART, BARE, SERVE, Sides
@@ -26,6 +27,8 @@ SIDES = {"serve": SERVE, "apart": APART, "deep": DEEP, "usual": USUAL, "routed":
 _PAIRS = ((SERVE, USUAL), (APART, USUAL), (ROUTED, USUAL), (SERVE, ROUTED), (SERVE, BARE), (DEEP, SERVE))
 _WARM_UPS = ("What is 3 * 4?", "Convert 2 km to miles", "Who is in charge here?")
 _RESAMPLES = 2000
+_ASIDE = re.compile(r"^This is about “.*", re.MULTILINE)
+"""The graph's other facts about an entity, which might name the answer by chance."""
 
 
 async def mix(options: argparse.Namespace) -> None:
@@ -33,7 +36,9 @@ async def mix(options: argparse.Namespace) -> None:
     rows, names = questions.sample(options.mix, options.n, options.seed), [SIDES[s] for s in options.sides]
     saved = options.save.read_text().splitlines() if options.save and options.save.exists() else []
     done = {(reply["side"], reply["question"]): reply for reply in map(json.loads, saved)}
-    turns = [(name, row) for turn, row in enumerate(rows) for name in ratios.rotated(names, turn + turn // 5)]
+    # Each side begins elsewhere in the list, or it would find its prompts in the model server's cache.
+    starts = {name: place * len(rows) // len(names) for place, name in enumerate(names)}
+    turns = [(name, rows[(starts[name] + turn) % len(rows)]) for turn in range(len(rows)) for name in names]
     if left := [(name, row) for name, row in turns if (name, row.question) not in done]:
         async with real.model() as model, Sides(model) as sides:
             await questions.ingest(sides, options.mix)
@@ -78,13 +83,16 @@ async def _ask(http: httpx.AsyncClient, model: str, row: Question) -> dict:
 
 
 async def _scored(replies: dict[str, list[dict]], rows: Sequence[Question]) -> dict[str, list[dict]]:
-    """As `moot eval` scores. Chat has no right answer."""
+    """Calculations as `moot eval` scores them. From sources, a reply must name all that is expected."""
     async with open_algebra(MathSettings()) as equivalent:
         for side in replies.values():
             for reply, row in zip(side, rows, strict=True):
-                if answers := [row.answer] if isinstance(row.answer, str) else row.answer:
-                    verdict = await score(expect(row.question, answers), body(reply["text"]), equivalent)
-                    reply["right"] = verdict.right
+                answers = [row.answer] if isinstance(row.answer, str) else row.answer
+                text = _ASIDE.sub("", body(reply["text"]))
+                if row.kind in ("exact", "word"):
+                    reply["right"] = (await score(expect(row.question, answers), text, equivalent)).right
+                elif answers:
+                    reply["right"] = all(holds(text, answer) for answer in answers)
     return replies
 
 

@@ -30,9 +30,16 @@ def _lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
+def _examples(folder: Path) -> dict[str, str]:
+    """For LangGraph's planner. They are never asked."""
+    last = {row["kind"]: row["question"] for row in _lines(folder / "questions.jsonl")}
+    return {"research": last["document"], "graph": last["graph"]}
+
+
 def sample(folder: Path, each: int, seed: int) -> list[Question]:
     """The kinds take turns, so a larger sample begins with a smaller one."""
-    rows = [Question(**row) for row in _lines(folder / "questions.jsonl")]
+    examples = _examples(folder).values()
+    rows = [Question(**row) for row in _lines(folder / "questions.jsonl") if row["question"] not in examples]
     random.Random(seed).shuffle(rows)
     by_kind = [[row for row in rows if row.kind == kind][:each] for kind in KINDS]
     return [row for turn in zip(*by_kind, strict=False) for row in turn]
@@ -48,4 +55,4 @@ async def ingest(sides: Sides, folder: Path) -> None:
         await upload(moot, {f"{n}.md": page for n, page in enumerate(pages[start:][:200], start)})
     server.terminate()
     await server.wait()
-    sides.sources = moot.folder / "data"
+    sides.sources, sides.examples = moot.folder / "data", _examples(folder)

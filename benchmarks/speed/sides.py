@@ -1,6 +1,7 @@
 """Starts the systems that are compared, each in processes and a folder of its own."""
 
 import contextlib
+import json
 import shutil
 import sys
 import tempfile
@@ -28,6 +29,8 @@ class Sides(contextlib.AsyncExitStack):
         self.config |= {"models": {"default": model}} if model else {}
         self.sources: Path | None = None
         """A data directory, of which each system gets a copy."""
+        self.examples: dict[str, str] = {}
+        """A question about those sources for each branch that reads them."""
 
     def deployment(self) -> Deployment:
         folder = Path(self.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
@@ -62,7 +65,9 @@ class Sides(contextlib.AsyncExitStack):
         if store == "postgres":
             store = await self.enter_async_context(postgres.running())
         graph = self.deployment()
-        await _launch(graph, "benchmarks.baseline", nodes, store, *options)
+        await _launch(
+            graph, "benchmarks.baseline", nodes, store, "--examples", json.dumps(self.examples), *options
+        )
         return graph
 
 

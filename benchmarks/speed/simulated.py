@@ -11,8 +11,9 @@ from benchmarks.speed.sides import APART, SERVE, STORES, Sides
 from tests.support.model_server import Call, ModelServer, Say
 
 _SLOTS, _CLIENTS, _EACH_KIND, _ROUNDS = 8, 32, 20, 3
-_READS, _WRITES = 2000, 100
-"""Tokens a second, in each slot. Only the last turn is read: a server keeps a prompt's fixed start."""
+_READS, _WRITES = 400, 200
+"""Tokens a second in each slot: ten times the default model's on 2 cores. Only the last turn is read,
+since a server keeps a prompt's fixed start."""
 _BRANCH_FOR = {"chat": "general", "exact": "math", "word": "math", "document": "research", "graph": "graph"}
 _PROSE = " ".join(["Words."] * 60)
 _SET_UP = "Step by step this comes to what follows.\n" * 6 + "So there are 6 * 7 = 42.\n#### 42"

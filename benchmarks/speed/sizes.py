@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import json
 import re
 import statistics
 from collections.abc import Awaitable, Callable
@@ -45,13 +46,20 @@ async def _calls(moot: Deployment, scale: int) -> dict[str, Callable[[], Awaitab
     """By name, which gives the usual size."""
     words, run = _WORDS * scale, (await moot.ask(_text(_WORDS * scale)))["id"]
     ask = partial(moot.http.post, "/v1/chat/completions")
+    cursor = ""
+
+    async def next_page() -> None:
+        nonlocal cursor
+        cursor = "&after=" + json.loads(await _get(moot, f"/v1/runs?limit=100{cursor}"))["next"]
+
     return {
         f"A question of {_WORDS} words, HTTP": lambda: ask(json=chat(_text(words))),
         "The same, streamed": lambda: arrivals(moot.http, chat(_text(words))),
         "The same, moot ask": lambda: moot.command("ask", _text(words)),
         "Reading its run": lambda: _get(moot, f"/v1/runs/{run}"),
         "Replaying its events": lambda: _get(moot, f"/v1/runs/{run}/events"),
-        f"Listing 100 of {_RUNS:,} runs": lambda: _get(moot, "/v1/runs?limit=100"),
+        f"Listing 100 of {_RUNS:,} runs for the first time": next_page,
+        "Listing them again": lambda: _get(moot, "/v1/runs?limit=100"),
         "The same, 20 with moot runs": lambda: moot.command("runs"),
         "The page and the files that it names": lambda: _page(moot),
         "The page's list of services": lambda: _get(moot, "/v1/services"),

@@ -76,6 +76,8 @@ def install(app: FastAPI) -> None:
         if isinstance(error.__cause__, Refused):
             return response(error.__cause__)
         message = f"{error.detail}: {request.method} {request.url.path[:200]}"
+        if error.status_code == 404 and not request.url.path.startswith("/v1/"):
+            message += ". Moot's API is under /v1, and its page is at /."
         return response(Refused(error.status_code, "invalid_request", message), dict(error.headers or {}))
 
     @app.exception_handler(nats.errors.Error)

@@ -21,6 +21,8 @@ from moot_runtime import flow
 router = APIRouter(prefix="/v1/runs")
 
 RunId = Annotated[str, Path(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+_AT_ONCE = 8
+"""A run that is looked up for the first time is read whole, and may be large."""
 
 
 class RunList(BaseModel):
@@ -55,7 +57,9 @@ async def list_runs(
     summarise = partial(caller.desk.host.archive.summary, caller.owner)
     found: dict[str, RunSummary] = {}
     # Some of the runs in the index have been erased.
-    while batch := [each for _ in range(limit - len(found)) if (each := await anext(listed, None))]:
+    while batch := [
+        each for _ in range(min(_AT_ONCE, limit - len(found))) if (each := await anext(listed, None))
+    ]:
         summaries = await asyncio.gather(*(summarise(run_id) for run_id, _ in batch))
         found |= {summary.id: summary for summary in summaries if summary}
         if len(found) == limit:

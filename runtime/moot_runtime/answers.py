@@ -68,6 +68,9 @@ def candidates(evidence: Evidence, part: int) -> list[Finding | Thought]:
     if conclusive := [finding for finding in findings if finding.conclusive]:
         return [conclusive[0]]
     texts: list[Finding | Thought] = [*(t for t in evidence.thoughts if t.part == part), *findings]
+    if any(f.raw and all(source.kind != "web" for source in f.sources) for f in findings if f.sources):
+        # No model knows the user's own documents and facts, and a small merger would copy its guess.
+        texts = [finding for finding in findings if finding.sources]
     return sorted(texts, key=lambda t: (t.finish != "stop", -t.confidence.value if t.confidence else 0))
 
 

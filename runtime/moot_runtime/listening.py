@@ -1,6 +1,7 @@
 """What the gateway and the probes of other services share: a socket, and uvicorn on it."""
 
 import contextlib
+import errno
 import socket
 from collections.abc import Iterator
 
@@ -15,7 +16,9 @@ def listen(address: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in address else socket.AF_INET
         return socket.create_server((address, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        raise SetupError(f"Cannot listen on {address} port {port}: {error}") from None
+        taken = getattr(error, "errno", None) == errno.EADDRINUSE
+        cause = "it is in use. Choose another with --port." if taken else error
+        raise SetupError(f"Cannot listen on {address} port {port}: {cause}") from None
 
 
 class Server(uvicorn.Server):

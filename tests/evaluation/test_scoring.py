@@ -54,6 +54,7 @@ RIGHT = {
         ("5", "Answer: 5kg"),
         ("5", "Answer: 5 ft²"),
         ("5", "Answer: 5!"),
+        ("5", "**5** [1][2]\n\nSources:\n[1] Handbook"),
         ("5", "The result is 5 [1].\n\nSources:\n[1] Handbook, page 12"),
         ("5", "<think>Answer: 4</think>It is 5. Let me know if you need 1 more example."),
         ("5", "Answer: 4\nWait, that is wrong.\nAnswer: 5"),

@@ -5,7 +5,7 @@ import contextlib
 import time
 
 from moot_contracts import subjects
-from moot_contracts.messages import Asked, Began, Ended, Message, Missed, Rated, Task
+from moot_contracts.messages import Asked, Began, Ended, Joined, Message, Missed, Planned, Rated, Result, Task
 from moot_contracts.state import QUERY_IN_SUMMARY, SNAPSHOT_STAGE, RunState, RunSummary, Snapshot
 from moot_contracts.values import Run, Sampling
 from moot_runtime import flow
@@ -123,7 +123,7 @@ class Archive:
 
     async def _messages(self, run_id: str, known: dict[str, Entry]) -> list[Message]:
         end = known.get(flow.terminal(run_id))
-        whole = end and self._log.recent.has_heard(end.message.run)
+        whole = end and self._log.recent.has_heard(end.message.run) and _is_plain(run_id, known)
         entries = sorted(known.values(), key=SEQUENCE) if whole else await self._log.walk(run_id, known)
         return [entry.message for entry in entries]
 
@@ -150,6 +150,20 @@ class Archive:
             if isinstance(asked, Asked) and asked.conversation.stored:
                 await self._records.bodies.delete(asked.conversation.stored, overwrite=overwrite)
         await self._records.delete(record, overwrite=overwrite)
+
+
+def _is_plain(run_id: str, known: dict[str, Entry]) -> bool:
+    """The plan and the results are all there, and no branch stood in: that step is told only on its task."""
+    joined = known.get(subjects.subject(run_id, Joined.stage))
+    if not (
+        joined and isinstance(joined.message, Joined) and subjects.subject(run_id, Planned.stage) in known
+    ):
+        return False
+    return all(
+        finding.status == "answered"
+        and subjects.subject(run_id, Result.stage, finding.assignment.id) in known
+        for finding in joined.message.evidence.findings
+    )
 
 
 def _snapshot_subject(run_id: str) -> str:

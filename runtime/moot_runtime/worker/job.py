@@ -95,7 +95,8 @@ class Job:
             return None
         if wait > 0:
             # Back at doubling intervals, so that the timer of a run that has ended is soon let go.
-            self.worth_holding = new and wait > holding.LONGEST and not guard.ended
+            # If this process dies with it in hand, it must still come back in time.
+            self.worth_holding = new and wait > holding.LONGEST + self._shop.delivery.ack_wait
             return min(wait, max(holding.LONGEST, time.time() - message.run.accepted_at))
         if new and isinstance(message, Result) and self._joined_here():
             return None

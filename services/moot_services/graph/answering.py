@@ -3,6 +3,7 @@
 from moot_contracts.hints import Bid, Enquiry
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Confidence
+from moot_runtime.markup import escaped
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.step import Step
@@ -13,7 +14,8 @@ from moot_services.graph.reader import Choice, Reader
 from moot_services.graph.readings import Reading
 from moot_services.graph.wording import Unfit
 
-_SETTLED, _OPEN = 0.95, 0.3
+_SETTLED, _OPEN, _UNREAD = 0.95, 0.3, 0.1
+_PATHS, _PATHS_IN_DEPTH = 3, 5
 _BY_CODE, _IN_DOUBT, _IN_PART = 0.9, 0.7, 0.5
 """Ranks of confidence, not measured probabilities."""
 
@@ -26,19 +28,22 @@ class Answerer:
         try:
             choice = await self._reader.read(enquiry.owner, enquiry.question, enquiry.earlier)
         except Unfit:
-            return Bid()
+            return Bid(strength=_UNREAD if await self._reader.nearby(enquiry.owner, enquiry.question) else 0)
         return Bid(strength=_SETTLED if choice.sure else _OPEN)
 
     async def handle(self, task: Task, step: Step) -> Result:
         turns = await step.turns(task.conversation)
         earlier = [turn for turn in turns[: last_question(turns)] if turn.role != "system"]
+        question = task.question or query_of(turns)
         try:
-            choice = await self._reader.read(task.run.owner, task.question or query_of(turns), earlier)
+            choice = await self._reader.read(task.run.owner, question, earlier)
         except Unfit as reason:
-            return task.declined(str(reason))
+            return await self._unread(task, question, str(reason))
         reading = choice.readings[0] if choice.settled else await self._point(choice, step)
         if reading is None:
-            return task.declined("No path in the graph is clearly the one that the question means.")
+            return await self._unread(
+                task, question, "No path in the graph is clearly the one that is meant."
+            )
         if reading.proposed and reading.place.truncated and not reading.confirms:
             return task.declined("There are too many facts on that path to check them all.")
         return await self._answer(task, choice, reading)
@@ -61,6 +66,19 @@ class Answerer:
             deliberated=True,  # No reasoning can know the user's facts better.
             sources=written.sources,
             detail={**written.detail, "read_by": "code" if choice.settled else "model"},
+        )
+
+    async def _unread(self, task: Task, question: str, reason: str) -> Result:
+        if not (nearby := await self._reader.nearby(task.run.owner, question)):
+            return task.declined(reason)
+        facts = nearby.facts(_PATHS_IN_DEPTH if task.run.mode == "deep" else _PATHS)
+        written = reply.as_notes(nearby.name, facts)
+        return task.answered(
+            written.text,
+            raw=True,
+            sources=written.sources,
+            caveat=f"This was written from some of your facts about {escaped(nearby.name)}.",
+            detail={**written.detail, "read_by": "merger"},
         )
 
     async def _point(self, choice: Choice, step: Step) -> Reading | None:

@@ -11,6 +11,7 @@ from moot_services.graph.followups import Version
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.linking import mentions
 from moot_services.graph.moves import Moves
+from moot_services.graph.nearby import Nearby, find
 from moot_services.graph.readings import Reading
 from moot_services.graph.vouching import Witness
 from moot_services.graph.walk import Walk
@@ -46,8 +47,7 @@ class Reader:
         unsettled: list[Choice] = []
         faults: list[MootError] = []
         reasons: list[Unfit] = []
-        shared = [Walk(self._graphs[0], other) for other in self._sharers(owner) if other != owner]
-        for walk in [*(Walk(graph, owner) for graph in self._graphs), *shared]:
+        for walk in self._walks(owner):
             try:
                 choice = await self._in_graph(walk, question, earlier)
             except Unfit as reason:
@@ -61,6 +61,18 @@ class Reader:
         if unsettled:
             return unsettled[0]
         raise faults[0] if faults else reasons[-1]
+
+    async def nearby(self, owner: str, question: str) -> Nearby | None:
+        for walk in self._walks(owner):
+            if await walk.graph.relations(walk.owner) and (
+                found := await find(walk, question, self._likeness)
+            ):
+                return found
+        return None
+
+    def _walks(self, owner: str) -> list[Walk]:
+        shared = [Walk(self._graphs[0], other) for other in self._sharers(owner) if other != owner]
+        return [*(Walk(graph, owner) for graph in self._graphs), *shared]
 
     async def _in_graph(self, walk: Walk, question: str, earlier: Sequence[Turn]) -> Choice:
         relations = await walk.graph.relations(walk.owner)

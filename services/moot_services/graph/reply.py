@@ -66,6 +66,13 @@ def write(
     return Written("\n\n".join(filter(None, paragraphs)), tuple(map(_source, cited)), detail)
 
 
+def as_notes(name: str, facts: Sequence[Fact]) -> Written:
+    text = "\n".join(f"- {escaped(_sentence(fact))} [{number}]" for number, fact in enumerate(facts, 1))
+    nothing: dict[str, Any] = {key: [] for key in ("relations", "answers", "paths", "unchecked")}
+    detail = {"entities": [name], "count": 0, "truncated": False, **nothing}
+    return Written(text, tuple(map(_source, facts)), detail)
+
+
 def names_in(text: str) -> list[str] | None:
     """The entities of an earlier answer: none if its list was cut, and None if it is not the graph's."""
     if _PATH not in text:

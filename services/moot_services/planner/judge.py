@@ -23,7 +23,7 @@ You assign each numbered request to the specialists best able to answer it.
 Reply with JSON only: for each number, a list of {count}.{same}"""
 _SAME_RULE = f' Use "{SAME}" for a request that only continues the one before it.'
 _TOKENS_A_PART = 200
-_EXAMPLES = 6
+_EXAMPLES = 8
 
 
 class _Verdict(RootModel[dict[str, list[str] | str]]):

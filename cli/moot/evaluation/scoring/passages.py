@@ -41,7 +41,7 @@ class Passages:
 def passages(reply: str) -> Passages:
     reply = SOURCES.sub("", reply.rpartition("</think>")[2][-LONGEST_REPLY:])
     reply = re.sub(r"\[([^\[\]\n]{1,200})\]\(https?:[^)\s]{1,500}\)", r"\1", reply)
-    reply = re.sub(r"(?<=[\w.)])(?<!\bis)(?<!\bare)(?<!\\sqrt) ?(?:\[\d{1,2}\])+", "", reply)
+    reply = re.sub(r"(?<=[\w.)*])(?<!\bis)(?<!\bare)(?<!\\sqrt) ?(?:\[\d{1,2}\])+", "", reply)
     text = plain(re.sub(r"```\w*", "", "\n".join(map(_label_box, reply.splitlines()))))
     for label in reversed(list(LABEL.finditer(text))):
         first, *rest = _lines(text[label.end() :]) or [""]

@@ -1,7 +1,6 @@
 """The server over streamable HTTP."""
 
 import secrets
-import socket
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from pydantic import SecretStr
 from starlette.middleware.authentication import AuthenticationMiddleware
 
 from moot_runtime.errors import SetupError
+from moot_runtime.listening import listen
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,7 @@ async def serve_http(
     )
     if verifier:
         app.add_middleware(AuthenticationMiddleware, backend=BearerAuthBackend(verifier))
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except (OSError, OverflowError) as error:
-        raise SetupError(f"Cannot listen on {named}:{port}: {error}") from None
-    with listener:
+    with listen(host, port) as listener:
         print(f"Serving MCP at http://{named}:{listener.getsockname()[1]}/mcp", file=sys.stderr, flush=True)
         await uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)).serve(
             [listener]
