@@ -23,8 +23,8 @@ from moot import bus, catalogue
 from moot.hosting import hosting
 from moot_gateway.app import bind, url_of
 from moot_runtime import settings as settings_module
-from moot_runtime.citations import uncited
-from moot_runtime.words import mentions, words
+from moot_runtime.text.citations import uncited
+from moot_runtime.text.words import mentions, words
 from tests.support.deployment import eventually
 
 

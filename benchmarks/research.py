@@ -14,8 +14,8 @@ from pathlib import Path
 
 from benchmarks.served import FRESH, each, mean, served
 from moot.evaluation.scoring.words import token_f1, tokens
-from moot_runtime.citations import uncited
-from moot_runtime.claims import MARK, MARK_IN_PART
+from moot_runtime.text.citations import uncited
+from moot_runtime.text.claims import MARK, MARK_IN_PART
 from tests.support.deployment import Deployment
 from tests.support.library import upload
 

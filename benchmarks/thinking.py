@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.served import FRESH, each, mean, served
-from moot_runtime.figures import numbers_in
+from moot_runtime.text.figures import numbers_in
 from tests.support.deployment import Deployment
 
 INSTRUCTIONS = "Think step by step, then give the final answer on the last line as 'Answer: ...'"

@@ -15,8 +15,8 @@ from benchmarks.baseline import checkpointers, empty, local, pipeline
 from moot.garbage import settle_in
 from moot_contracts.values import Usage
 from moot_gateway.app import url_of
-from moot_runtime.listening import Server, listen
 from moot_runtime.settings import load
+from moot_runtime.system.listening import Server, listen
 
 
 def create(graph: CompiledStateGraph) -> FastAPI:

@@ -13,9 +13,9 @@ import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from moot_runtime.children import Child
 from moot_runtime.errors import SetupError
-from moot_runtime.locks import publish, try_lock
+from moot_runtime.system.children import Child
+from moot_runtime.system.locks import publish, try_lock
 
 logger = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ import sys
 
 from moot import joining
 from moot.hosting import until_signalled
-from moot_runtime import logs
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
 from moot_runtime.node import Service
+from moot_runtime.observing import logs
 from moot_runtime.settings import load
 
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from moot_runtime.locks import is_held, publish, try_lock
+from moot_runtime.system.locks import is_held, publish, try_lock
 
 _POLL = 0.02
 

@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from moot_runtime import metrics
 from moot_runtime.host import Host
-from moot_runtime.listening import Server
+from moot_runtime.observing import metrics
+from moot_runtime.system.listening import Server
 
 
 class Probes:

@@ -11,9 +11,9 @@ from moot.hosting import hosting, until_signalled
 from moot.interrupts import interruptible
 from moot.presence import Address, DataDir
 from moot_gateway.app import bind, url_of
-from moot_runtime import logs
 from moot_runtime.errors import SetupError
 from moot_runtime.host import Host
+from moot_runtime.observing import logs
 from moot_runtime.settings import Settings
 
 _POLL = 0.03

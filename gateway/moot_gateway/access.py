@@ -10,8 +10,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from moot_gateway import errors, nesting
-from moot_runtime import metrics, telemetry
 from moot_runtime.errors import Refused
+from moot_runtime.observing import metrics, telemetry
 from moot_runtime.settings import Settings
 
 LOCAL_OWNER = "local"

@@ -15,11 +15,11 @@ from moot_gateway.access import Door, is_loopback
 from moot_gateway.desk import Desk
 from moot_gateway.page import files, rendering
 from moot_gateway.responses import routes as responses
-from moot_runtime import metrics
 from moot_runtime.errors import Refused, SetupError
 from moot_runtime.host import Host
-from moot_runtime.listening import Server, listen
+from moot_runtime.observing import metrics
 from moot_runtime.settings import Settings
+from moot_runtime.system.listening import Server, listen
 
 
 def create(desk: Desk) -> FastAPI:

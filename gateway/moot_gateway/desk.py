@@ -21,11 +21,11 @@ from moot_gateway.caching import lookup_for
 from moot_gateway.requests import Asking
 from moot_gateway.routing import route
 from moot_gateway.watching import Watch, Watches
-from moot_runtime import logs, telemetry
 from moot_runtime.errors import Refused
 from moot_runtime.flow import RESEARCH
 from moot_runtime.host import Host
 from moot_runtime.log.index import Index
+from moot_runtime.observing import logs, telemetry
 
 RUN_HEADER = "x-moot-run-id"
 

@@ -8,8 +8,8 @@ from functools import partial
 from moot_contracts.hints import Channel, Chunk
 from moot_contracts.messages import Drafted, Ended, Held, Joined, Merge, Message, Planned, Result, Think
 from moot_contracts.values import ToolCall
-from moot_runtime import markup
 from moot_runtime.bounds import first_stop
+from moot_runtime.text import markup
 
 
 class Contradiction(Exception):

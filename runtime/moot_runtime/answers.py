@@ -17,10 +17,10 @@ from moot_contracts.values import (
     Thought,
     ToolCall,
 )
-from moot_runtime import citations, markup
 from moot_runtime.bounds import bounded
-from moot_runtime.claims import mended
 from moot_runtime.errors import OutOfTime
+from moot_runtime.text import citations, markup
+from moot_runtime.text.claims import mended
 
 _OUT_OF_TIME = OutOfTime().failure
 _WORTH = {"supported": 0.9, "unchecked": 0.5}

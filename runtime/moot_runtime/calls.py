@@ -16,8 +16,8 @@ from pydantic import BaseModel
 from moot_contracts import subjects
 from moot_contracts.hints import Bid, Enquiry
 from moot_contracts.values import Failure
-from moot_runtime import telemetry
 from moot_runtime.errors import MootError, Unreachable
+from moot_runtime.observing import telemetry
 
 logger = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from moot_runtime.errors import MootError, SetupError, Unreachable
-from moot_runtime.locks import try_lock
 from moot_runtime.settings import Settings
+from moot_runtime.system.locks import try_lock
 
 if TYPE_CHECKING:
     from chromadb.api import ClientAPI

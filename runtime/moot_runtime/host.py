@@ -18,7 +18,6 @@ from nats.aio.msg import Msg
 from moot_contracts import subjects
 from moot_contracts.hints import Presence
 from moot_contracts.messages import Ended
-from moot_runtime import telemetry
 from moot_runtime.calls import Calls
 from moot_runtime.errors import SetupError
 from moot_runtime.log import topology
@@ -26,6 +25,7 @@ from moot_runtime.log.archive import Archive
 from moot_runtime.log.runlog import RunLog
 from moot_runtime.models.pool import Models
 from moot_runtime.node import Service
+from moot_runtime.observing import telemetry
 from moot_runtime.roster import ANNOUNCE_EVERY, Roster
 from moot_runtime.settings import Settings
 from moot_runtime.worker.endings import Endings

@@ -12,13 +12,14 @@ from opentelemetry import trace
 from moot_contracts.hints import Channel, Chunk
 from moot_contracts.messages import Began, Message
 from moot_contracts.values import Conversation, ToolCall, Turn, Usage, Visit
-from moot_runtime import flow, telemetry
+from moot_runtime import flow
 from moot_runtime.errors import ModelError, OutOfTime, PromptTooLong, Unsupported
 from moot_runtime.log.runlog import RunLog
 from moot_runtime.models.exchanges import in_words
 from moot_runtime.models.fit import fit_prompt, tokens_in
 from moot_runtime.models.pool import Models
 from moot_runtime.models.seam import Listener, Prompt, Reply
+from moot_runtime.observing import telemetry
 
 _NOTHING = Usage()
 

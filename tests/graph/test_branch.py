@@ -5,7 +5,7 @@ import json
 import pytest
 
 from moot_runtime.graph.bolt import Bolt
-from moot_runtime.markup import is_active
+from moot_runtime.text.markup import is_active
 from tests.support.bolt import free_port
 from tests.support.deployment import chunks, text_of
 from tests.support.library import upload

@@ -11,7 +11,7 @@ from moot_runtime.graph.extraction import extract_facts
 from moot_runtime.graph.facts import Fact
 from moot_runtime.graph.files import json_line, read_facts
 from moot_runtime.models.seam import Reply
-from moot_runtime.tables import BadTable
+from moot_runtime.reading.tables import BadTable
 
 FACTS = [Fact("Malmö", "located_in", "Sweden"), Fact("C++", "influenced_by", "C")]
 ROWS = "Malmö,located_in,Sweden\nC++,influenced_by,C\n"

@@ -7,8 +7,8 @@ import pytest_asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moot_runtime.equations import equations_in
 from moot_runtime.settings.math import MathSettings
+from moot_runtime.text.equations import equations_in
 from moot_services.math.pool import Pool
 from moot_services.math.word_problems.doubts import doubts_about
 from moot_services.math.word_problems.quantities import numbers_in, written

@@ -5,8 +5,8 @@ import pytest
 from moot_contracts.hints import Bid, Offer
 from moot_contracts.values import Source
 from moot_runtime.errors import Unreachable
-from moot_runtime.markup import is_active
 from moot_runtime.node import branch
+from moot_runtime.text.markup import is_active
 from tests.support.deployment import chunks, text_of
 from tests.support.model_server import Say
 

@@ -7,7 +7,7 @@ import pytest
 from moot_runtime.embeddings import Embedder
 from moot_runtime.errors import Unreachable
 from moot_runtime.library.access import Library
-from moot_runtime.markup import is_active
+from moot_runtime.text.markup import is_active
 from tests.support.deployment import eventually
 from tests.support.library import upload
 from tests.support.searx import searx

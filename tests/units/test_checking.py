@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from moot_contracts.values import Source
-from moot_runtime.claims import attributed, claims_in
 from moot_runtime.models.seam import Reply
-from moot_runtime.secrecy import scrubbed
+from moot_runtime.observing.secrecy import scrubbed
+from moot_runtime.text.claims import attributed, claims_in
 from moot_services.critic.checking import Checker
 
 BY_CODE, TO_THE_JUDGE, PROVEN = ("unsupported", "code"), "judge", ("supported", "code")

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from moot_contracts.values import Source
-from moot_runtime.citations import Bibliography, cited, shifted
-from moot_runtime.claims import attributed, claims_in
-from moot_runtime.markup import escaped, inert, is_active, plain
-from moot_runtime.words import names
+from moot_runtime.text.citations import Bibliography, cited, shifted
+from moot_runtime.text.claims import attributed, claims_in
+from moot_runtime.text.markup import escaped, inert, is_active, plain
+from moot_runtime.text.words import names
 from moot_services.critic import by_code, figures
 
 PIECES = [

@@ -13,9 +13,9 @@ from pydantic import BaseModel
 from moot_contracts.hints import Chunk
 from moot_contracts.values import Turn
 from moot_gateway.transcript import Content, Contradiction
-from moot_runtime.figures import numbers_in
 from moot_runtime.models.fit import fit, share_out, tokens, tokens_in
 from moot_runtime.models.replies import ReasoningSplitter, find_json
+from moot_runtime.text.figures import numbers_in
 from moot_services.planner.parts import split
 
 

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     from moot.doctor.findings import examine
     from moot_runtime.errors import SetupError
-    from moot_runtime.secrecy import scrubbed
+    from moot_runtime.observing.secrecy import scrubbed
     from moot_runtime.settings import load
 
     if not 0 < args.timeout <= 86_400:

@@ -22,9 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     from moot.interrupts import interruptible
     from moot_runtime.errors import SetupError
-    from moot_runtime.listening import listen
     from moot_runtime.local import weights
     from moot_runtime.local.server import BRIEF_SPINNING
+    from moot_runtime.system.listening import listen
 
     if not (key := os.environ.get(KEY)):
         raise SetupError(f"Set {KEY} to the key that callers must send.")

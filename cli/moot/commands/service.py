@@ -23,10 +23,10 @@ async def run(args: argparse.Namespace) -> int:
     from moot import catalogue, joining
     from moot.hosting import hosting, until_signalled
     from moot.probes import Probes
-    from moot_runtime import logs
     from moot_runtime.errors import SetupError
-    from moot_runtime.listening import listen
+    from moot_runtime.observing import logs
     from moot_runtime.settings import load
+    from moot_runtime.system.listening import listen
 
     settings = load()
     logs.to_stderr(settings)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from moot.evaluation.errors import BadFile
-from moot_runtime import tables
-from moot_runtime.tables import column_name
+from moot_runtime.reading import tables
+from moot_runtime.reading.tables import column_name
 
 __all__ = ["Record", "column_name", "read_records"]
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from moot_runtime.errors import Refused
-from moot_runtime.killable import Processes
+from moot_runtime.system.killable import Processes
 
 router = APIRouter(prefix="/v1/page", include_in_schema=False)
 

@@ -4,7 +4,7 @@ import json
 import sys
 
 from moot_gateway.page.markdown import render
-from moot_runtime.killable import begin
+from moot_runtime.system.killable import begin
 
 _MEMORY_MB = 1024
 

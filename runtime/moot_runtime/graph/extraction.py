@@ -13,7 +13,7 @@ from moot_runtime.graph.store import distinct
 from moot_runtime.models.replies import find_json
 from moot_runtime.models.seam import Model, Prompt, assistant, system, user
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import FUNCTION_WORDS, terms, words
+from moot_runtime.text.words import FUNCTION_WORDS, terms, words
 
 _SECONDS_A_CALL = 300
 _LONGEST_SENTENCE = 600

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from moot_runtime import tables
 from moot_runtime.graph import headless
 from moot_runtime.graph.facts import LONGEST_NAME, Fact
+from moot_runtime.reading import tables
 from moot_runtime.reading.formats import UnreadableFile
+from moot_runtime.reading.tables import BadTable
 from moot_runtime.reading.text import decode
-from moot_runtime.tables import BadTable
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
 MOST_FACTS = 2_000_000

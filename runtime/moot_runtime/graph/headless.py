@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from moot_runtime import tables
 from moot_runtime.graph.facts import spelt_out
-from moot_runtime.tables import BadTable, Header
-from moot_runtime.words import FUNCTION_WORDS
+from moot_runtime.reading import tables
+from moot_runtime.reading.tables import BadTable, Header
+from moot_runtime.text.words import FUNCTION_WORDS
 
 _SAMPLE = 500
 _USUAL_TITLES = re.compile(

@@ -17,7 +17,7 @@ from moot_contracts.sources import SourceRecord
 from moot_runtime.errors import Unreachable
 from moot_runtime.library.vectors import Place
 from moot_runtime.sources.texts import Key, Text
-from moot_runtime.words import FUNCTION_WORDS, stem, words
+from moot_runtime.text.words import FUNCTION_WORDS, stem, words
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xllamacpp
 
-from moot_runtime.locks import publish
+from moot_runtime.system.locks import publish
 
 _PROMPT_CACHE_MIB = 1024
 

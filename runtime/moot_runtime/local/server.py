@@ -11,10 +11,10 @@ from typing import BinaryIO
 
 import httpx
 
-from moot_runtime.children import Child
 from moot_runtime.errors import ModelError, SetupError
 from moot_runtime.local import weights
-from moot_runtime.locks import try_lock
+from moot_runtime.system.children import Child
+from moot_runtime.system.locks import try_lock
 
 # OpenMP's threads otherwise spin for so long that one busy neighbour slows the model many times over.
 BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}

@@ -15,12 +15,13 @@ from moot_contracts import subjects
 from moot_contracts.hints import CHUNK_STAGE, Chunk
 from moot_contracts.messages import STAGES, Asked, Ended, Message
 from moot_contracts.values import Conversation, Turn
-from moot_runtime import flow, metrics, telemetry
+from moot_runtime import flow
 from moot_runtime.errors import Unreadable, describe
 from moot_runtime.log.entries import Entries
 from moot_runtime.log.recent import Copy, Recent
 from moot_runtime.log.records import Records
 from moot_runtime.log.stream import Record
+from moot_runtime.observing import metrics, telemetry
 
 M = TypeVar("M", bound=Message)
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from moot_runtime.errors import ModelError, ModelUnavailable, PromptTooLong, Unsupported
-from moot_runtime.secrecy import scrubbed
+from moot_runtime.observing.secrecy import scrubbed
 from moot_runtime.settings import ModelSettings
 
 REFUSALS = (400, 422, 501)

@@ -9,9 +9,9 @@ from opentelemetry.trace import SpanKind
 from opentelemetry.util.types import AttributeValue
 
 from moot_contracts.values import Turn, Usage
-from moot_runtime import metrics, telemetry
 from moot_runtime.errors import MootError
 from moot_runtime.models.seam import Prompt, Reply, assistant
+from moot_runtime.observing import metrics, telemetry
 from moot_runtime.settings import ModelSettings
 
 

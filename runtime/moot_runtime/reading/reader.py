@@ -3,9 +3,9 @@
 import asyncio
 import json
 
-from moot_runtime.killable import Processes
 from moot_runtime.reading.formats import SUFFIXES, Document, Page, UnreadableFile
 from moot_runtime.reading.text import read_markdown, read_text
+from moot_runtime.system.killable import Processes
 
 _PLAIN = {"text": read_text, "markdown": read_markdown}
 

@@ -6,8 +6,8 @@ import sys
 import warnings
 from dataclasses import asdict
 
-from moot_runtime.killable import begin
 from moot_runtime.reading.formats import Document, UnreadableFile
+from moot_runtime.system.killable import begin
 
 _LXML_OUT_OF_MEMORY = 2
 

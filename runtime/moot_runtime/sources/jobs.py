@@ -8,10 +8,10 @@ from nats.aio.client import Client
 
 from moot_contracts.sources import JOBS, UPLOADS, Change, IngestJob, Lane
 from moot_contracts.values import Value
-from moot_runtime import telemetry
 from moot_runtime.calls import Endpoint
 from moot_runtime.log import topology
 from moot_runtime.log.stream import Stream
+from moot_runtime.observing import telemetry
 from moot_runtime.sources import records
 from moot_runtime.sources.blobs import Blobs
 from moot_runtime.sources.catalog import Catalog

@@ -13,9 +13,9 @@ from nats.js import api
 from opentelemetry.trace import SpanKind
 
 from moot_contracts.sources import JOBS, IngestJob, Lane
-from moot_runtime import telemetry
 from moot_runtime.errors import MootError
 from moot_runtime.log import topology
+from moot_runtime.observing import telemetry
 from moot_runtime.settings.schema import Delivery
 from moot_runtime.sources import records
 from moot_runtime.sources.catalog import Catalog

@@ -11,13 +11,14 @@ from nats.aio.msg import Msg
 from moot_contracts import subjects
 from moot_contracts.messages import Asked, Ended, Joined, Message, Missed, Result, Task
 from moot_contracts.values import Failure
-from moot_runtime import answers, flow, logs, metrics, telemetry
+from moot_runtime import answers, flow
 from moot_runtime.errors import MootError, OutOfTime, Unreadable
 from moot_runtime.log.archive import Archive
 from moot_runtime.log.runlog import RunLog
 from moot_runtime.log.stream import Record
 from moot_runtime.models.pool import Models
 from moot_runtime.node import Node
+from moot_runtime.observing import logs, metrics, telemetry
 from moot_runtime.settings.schema import Delivery
 from moot_runtime.step import Step
 from moot_runtime.worker import holding

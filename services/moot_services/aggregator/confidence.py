@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from moot_contracts.values import Confidence, Finding
-from moot_runtime.figures import numbers_in
+from moot_runtime.text.figures import numbers_in
 
 _MARKED = re.compile(r"(?:\banswer(?: is\b:?|:)|\\boxed)[\s*]*(.{1,200})", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from moot_contracts.values import Source
-from moot_runtime.citations import cited, uncited
-from moot_runtime.equations import equations_in
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import FUNCTION_WORDS, mentions, names, share, stem, terms, words
+from moot_runtime.text.citations import cited, uncited
+from moot_runtime.text.equations import equations_in
+from moot_runtime.text.words import FUNCTION_WORDS, mentions, names, share, stem, terms, words
 
 _OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,

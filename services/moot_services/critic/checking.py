@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from moot_contracts.values import CheckedClaim, Source
-from moot_runtime.citations import cited, uncited
-from moot_runtime.claims import GOES_BEYOND, backing, disclaims, whole
 from moot_runtime.models.fit import cut
 from moot_runtime.step import Step
-from moot_runtime.words import terms
+from moot_runtime.text.citations import cited, uncited
+from moot_runtime.text.claims import GOES_BEYOND, backing, disclaims, whole
+from moot_runtime.text.words import terms
 from moot_services.critic import by_code, by_judge, figures
 
 _PASSAGE_TOKENS = 400

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from moot_contracts.values import Evidence, Sampling, Section, Turn
 from moot_runtime import answers
 from moot_runtime.briefing import brief
-from moot_runtime.claims import claims_in
-from moot_runtime.figures import numbers_in
 from moot_runtime.models.replies import find_json
 from moot_runtime.models.seam import Prompt
 from moot_runtime.step import Step
+from moot_runtime.text.claims import claims_in
+from moot_runtime.text.figures import numbers_in
 from moot_services.critic.by_code import wrong_arithmetic
 from moot_services.critic.figures import calculated
 

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from itertools import combinations
 
-from moot_runtime.equations import equations_in
-from moot_runtime.figures import DIGITS, numbers_in
+from moot_runtime.text.equations import equations_in
+from moot_runtime.text.figures import DIGITS, numbers_in
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen"""

@@ -8,10 +8,10 @@ from moot_contracts.messages import Drafted, Ended, Merge
 from moot_contracts.values import CheckedClaim, Critique, Objection, Section, Turn
 from moot_runtime import answers
 from moot_runtime.briefing import part_of
-from moot_runtime.claims import claims_in, mended
 from moot_runtime.models.fit import cut
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
+from moot_runtime.text.claims import claims_in, mended
 from moot_services.critic import consistency
 from moot_services.critic.checking import Checker
 

@@ -3,10 +3,10 @@
 from moot_contracts.hints import Bid, Enquiry
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Confidence
-from moot_runtime.markup import escaped
 from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.step import Step
+from moot_runtime.text.markup import escaped
 from moot_services.graph import namesakes, reply
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.pointing import Menu

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from moot_runtime.words import stem
+from moot_runtime.text.words import stem
 
 
 def _set(words: str) -> frozenset[str]:

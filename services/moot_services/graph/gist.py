@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 
 from moot_runtime.graph.facts import Way
-from moot_runtime.words import FUNCTION_WORDS
+from moot_runtime.text.words import FUNCTION_WORDS
 from moot_services.graph import english
 from moot_services.graph.cues import Cue
 from moot_services.graph.readings import Reading

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from moot_runtime.graph.facts import Entity, key
 from moot_runtime.graph.store import Graph
-from moot_runtime.words import FUNCTION_WORDS
+from moot_runtime.text.words import FUNCTION_WORDS
 from moot_services.graph import english
 
 MOST_WORDS = 80

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from moot_runtime.graph.facts import Way, key, spelt_out
-from moot_runtime.words import FUNCTION_WORDS
+from moot_runtime.text.words import FUNCTION_WORDS
 from moot_services.graph import english, likeness
 from moot_services.graph.cues import Cue
 from moot_services.graph.english import root, singular

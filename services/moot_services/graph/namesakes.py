@@ -3,7 +3,7 @@
 import re
 
 from moot_runtime.graph.facts import Fact
-from moot_runtime.words import words
+from moot_runtime.text.words import words
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.readings import Reading
 from moot_services.graph.walk import Walk

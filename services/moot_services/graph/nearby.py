@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from moot_runtime.graph.facts import Fact
-from moot_runtime.words import words
+from moot_runtime.text.words import words
 from moot_services.graph import english
 from moot_services.graph.likeness import Likeness, phrase
 from moot_services.graph.linking import mentions

@@ -7,7 +7,7 @@ from typing import Any
 
 from moot_contracts.values import Source
 from moot_runtime.graph.facts import Fact, spelt_out
-from moot_runtime.markup import escaped
+from moot_runtime.text.markup import escaped
 from moot_services.graph.readings import Guess, Reading
 
 _MOST_CITED = 50

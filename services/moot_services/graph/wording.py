@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from moot_runtime.words import words as plain_words
+from moot_runtime.text.words import words as plain_words
 from moot_services.graph import english
 from moot_services.graph.linking import Mention, is_cased
 

@@ -10,10 +10,10 @@ from moot_contracts.values import Value
 from moot_runtime.calls import Responder
 from moot_runtime.library.access import SEARCH
 from moot_runtime.library.search import Searcher
-from moot_runtime.locks import try_lock
 from moot_runtime.node import Resources, Service
 from moot_runtime.sources.jobs import PING
 from moot_runtime.sources.working import JobWorker
+from moot_runtime.system.locks import try_lock
 from moot_services.ingest.applying import Applier
 
 logger = logging.getLogger(__name__)

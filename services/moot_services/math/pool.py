@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from moot_runtime.errors import MootError
-from moot_runtime.killable import Processes
 from moot_runtime.settings.math import MathSettings
+from moot_runtime.system.killable import Processes
 from moot_services.math.reading.problem import read_arithmetic
 from moot_services.math.tree import Problem
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Confidence, Turn
-from moot_runtime.markup import code
 from moot_runtime.models.seam import last_question, query_of, user
 from moot_runtime.node import Resources, Service, branch
 from moot_runtime.step import Step
+from moot_runtime.text.markup import code
 from moot_services.math.pool import OverLimit, Pool
 from moot_services.math.reading.asides import Excerpt, read_among_asides
 from moot_services.math.reading.problem import read

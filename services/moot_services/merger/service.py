@@ -6,12 +6,12 @@ from moot_contracts.messages import Drafted, Merge
 from moot_contracts.values import CheckedClaim, Section
 from moot_runtime import answers
 from moot_runtime.briefing import QUOTED, brief
-from moot_runtime.citations import uncited
-from moot_runtime.claims import attributed, claims_in, disclaims, rewritten
 from moot_runtime.models.fit import cut, tokens
 from moot_runtime.models.seam import Prompt, Reply, system, user
 from moot_runtime.node import Node, Resources, Service
 from moot_runtime.step import Step
+from moot_runtime.text.citations import uncited
+from moot_runtime.text.claims import attributed, claims_in, disclaims, rewritten
 
 _FROM_EXPERTS = (
     "You write the final answer to a question from the answers of several experts. Keep what they agree on, "

@@ -5,11 +5,11 @@ from typing import Any
 
 from moot_contracts.messages import Result, Task
 from moot_contracts.values import Turn
-from moot_runtime.citations import Bibliography
-from moot_runtime.claims import whole
-from moot_runtime.markup import escaped, inert
 from moot_runtime.step import Step
-from moot_runtime.words import names, terms
+from moot_runtime.text.citations import Bibliography
+from moot_runtime.text.claims import whole
+from moot_runtime.text.markup import escaped, inert
+from moot_runtime.text.words import names, terms
 from moot_services.research import report
 from moot_services.research.needs import only_the_web_knows
 from moot_services.research.record import Record

@@ -2,7 +2,7 @@
 
 import re
 
-from moot_runtime.words import names
+from moot_runtime.text.words import names
 
 _COURTESY = re.compile(
     r"^\W*(?:please |(?:can|could|would|do) you (?:please )?)*(?:(?:tell|give|show|find) me|know)?",

@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable, Sequence
 from pydantic import BaseModel
 
 from moot_contracts.values import Sampling, Turn
-from moot_runtime.claims import whole
 from moot_runtime.models.fit import cut
 from moot_runtime.models.replies import find_json
 from moot_runtime.models.seam import Prompt, assistant, system, user
 from moot_runtime.step import Step
-from moot_runtime.words import FUNCTION_WORDS, names, share, stem, terms, words
+from moot_runtime.text.claims import whole
+from moot_runtime.text.words import FUNCTION_WORDS, names, share, stem, terms, words
 from moot_services.research.record import Query, Record
 
 _MOST_ON_THE_WEB, _MOST_IN_DOCUMENTS = 3, 8

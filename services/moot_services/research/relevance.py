@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from moot_contracts.values import Source
-from moot_runtime.claims import whole
 from moot_runtime.embeddings import Embedder
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import mentions, names, share, terms, words
+from moot_runtime.text.claims import whole
+from moot_runtime.text.words import mentions, names, share, terms, words
 from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.

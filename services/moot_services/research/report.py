@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from moot_contracts.values import Finish, Sampling, Source, Turn
 from moot_runtime.briefing import QUOTED, listed
-from moot_runtime.claims import attributed
-from moot_runtime.markup import escaped
 from moot_runtime.models.fit import tokens
 from moot_runtime.models.seam import Prompt, instructed, user
 from moot_runtime.step import Step
+from moot_runtime.text.claims import attributed
+from moot_runtime.text.markup import escaped
 from moot_services.research.record import Record
 
 _INSTRUCTIONS = "You write a research report from numbered sources, as a {type}. {instructions} " + QUOTED

@@ -7,9 +7,9 @@ from typing import Any
 
 from moot_contracts.values import Source
 from moot_runtime.embeddings import Embedder
-from moot_runtime.markup import plain
 from moot_runtime.reading.passages import passages, sentences
-from moot_runtime.words import names, share, terms
+from moot_runtime.text.markup import plain
+from moot_runtime.text.words import names, share, terms
 from moot_services.research.record import Summary
 
 _PASSAGES_EMBEDDED = 10

@@ -16,8 +16,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 from mcp_types import jsonrpc_message_adapter
 
-from moot_runtime.children import Child
 from moot_runtime.settings.tools import ServerSettings
+from moot_runtime.system.children import Child
 from moot_services.tools.catalog import ToolFailed
 
 _LONGEST_MESSAGE = 16 * 2**20

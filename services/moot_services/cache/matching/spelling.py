@@ -6,7 +6,7 @@ from pathlib import Path
 
 from moot_runtime import embeddings
 from moot_runtime.errors import SetupError
-from moot_runtime.words import stem
+from moot_runtime.text.words import stem
 
 _SHORTEST_SWAPPED, _SHORTEST_SHORTENED = 5, 7
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from moot_runtime.words import stem
+from moot_runtime.text.words import stem
 
 STOPS = frozenset(",.?!;")
 OWNS = "§"

@@ -7,7 +7,7 @@ from sympy.core.evalf import PrecisionExhausted
 from sympy.core.function import PoleError
 from sympy.polys.polyerrors import BasePolynomialError
 
-from moot_runtime.killable import begin
+from moot_runtime.system.killable import begin
 from moot_services.math.computing.build import build
 from moot_services.math.computing.outcomes import TooLarge, Undefined, Unsure
 from moot_services.math.computing.report import report

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from moot_runtime.equations import Equation, equations_in
+from moot_runtime.text.equations import Equation, equations_in
 from moot_services.math.word_problems.quantities import IN_DIGITS, amount, numbers_in, value_of, written
 
 Calculate = Callable[[str], Awaitable[Fraction | None]]

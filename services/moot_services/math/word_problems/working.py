@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from moot_runtime.figures import DIGITS
+from moot_runtime.text.figures import DIGITS
 from moot_services.math.word_problems.quantities import amount
 from moot_services.math.word_problems.sheet import Calculate, Calculation, Sheet
 

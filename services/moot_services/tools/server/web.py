@@ -16,7 +16,7 @@ from pydantic import SecretStr
 from starlette.middleware.authentication import AuthenticationMiddleware
 
 from moot_runtime.errors import SetupError
-from moot_runtime.listening import listen
+from moot_runtime.system.listening import listen
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from moot_contracts.values import Source
-from moot_runtime.markup import code, escaped, outside_code
+from moot_runtime.text.markup import code, escaped, outside_code
 
 _CITATION = re.compile(r"( ?)\[([1-9]\d{0,2}(?: ?, ?[1-9]\d{0,2}){0,20})\]")
 _REPEATED = re.compile(r"(\[\d+\])\1+")

@@ -6,7 +6,7 @@ What could be read in two ways is left alone: correcting a misread line would sp
 import re
 from dataclasses import dataclass
 
-from moot_runtime.figures import DIGITS
+from moot_runtime.text.figures import DIGITS
 
 _TOKEN = re.compile(
     rf"(?P<number>(?:(?<![\w)%] )(?<![\w)%])-)?(?:{DIGITS})(?:/\d{{1,24}}(?![.,]?\d))?%?)"

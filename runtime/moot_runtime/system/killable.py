@@ -10,7 +10,7 @@ import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from moot_runtime.children import Child
+from moot_runtime.system.children import Child
 
 _LONGEST_REPLY = 2**30
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from moot_contracts.values import CheckedClaim, Section, Source
-from moot_runtime.citations import cited, uncited
 from moot_runtime.reading.passages import sentences
-from moot_runtime.words import share, terms, words
+from moot_runtime.text.citations import cited, uncited
+from moot_runtime.text.words import share, terms, words
 
 _FENCED = re.compile(r"(^[ \t]*```.*?(?:^[ \t]*```$|\Z))", re.DOTALL | re.MULTILINE)
 _LINE = re.compile(r"^([ \t]*(?:(?:[-*+>]|#+|\d{1,3}[.)]) +)*)(\S.*)$(?!\n[ |:]*-+[ :]*\|)", re.MULTILINE)

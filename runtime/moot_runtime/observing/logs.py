@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from moot_runtime import telemetry
-from moot_runtime.secrecy import scrubbed
+from moot_runtime.observing import telemetry
+from moot_runtime.observing.secrecy import scrubbed
 from moot_runtime.settings import Settings
 
 run_id: ContextVar[str | None] = ContextVar("run_id", default=None)

@@ -1,0 +1,1 @@
+"""What an operator sees: traces, metrics and log lines, with no secret in any."""

@@ -1,0 +1,1 @@
+"""What Moot asks of the operating system: child processes, file locks and sockets."""
