@@ -177,7 +177,7 @@ async def test_an_existing_database_answers_beside_moots_own(moot, bolt_url, own
 
 @pytest.mark.parametrize("mode", ["auto", "deep"])
 async def test_a_question_that_cannot_be_read_is_answered_from_the_facts_near_its_entity(moot, model, mode):
-    facts = "Quorvex Mill,powered_by,Tarn Weir\nQuorvex Mill,owned_by,Heslop Trust\nOther Mill,owned_by,Nobody Ltd\n"
+    facts = "Quorvex Mill,powered_by,Tarn Weir\nQuorvex Mill,owned_by,Heslop Trust\nAsh,owned_by,Nobody\n"
     model.script |= {"expert": "A wild guess.", "merger": "Tarn Weir.", "pointer": '{"field": "none"}'}
     await started(moot, f"subject,relation,object\n{facts}")
     state = await moot.ask("How does Quorvex Mill get hold of its power these days?", mode=mode)

@@ -1,1 +1,1 @@
-"""Turning files and web pages into text, and text into passages."""
+"""Turning files and web pages into text and rows, and text into passages."""
