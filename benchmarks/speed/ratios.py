@@ -20,14 +20,19 @@ def rotated(names: Sequence[str], turn: int) -> list[str]:
 
 
 async def alternating(
-    sides: Mapping[str, S], measure: Callable[[S], Awaitable[T]], rounds: int
+    sides: Mapping[str, S],
+    measure: Callable[[S], Awaitable[T]],
+    rounds: int,
+    warm: Callable[[S], Awaitable] | None = None,
 ) -> dict[str, list[T]]:
-    """Another side goes first in each round. One more round comes before them, and is not counted."""
+    """Another side goes first in each round. Before them each is warmed up, by default with one more round."""
+    for side in sides.values():
+        await (warm or measure)(side)
     results: dict[str, list[T]] = {name: [] for name in sides}
-    for turn in range(rounds + 1):
+    for turn in range(rounds):
         for name in rotated(list(sides), turn):
             results[name].append(await measure(sides[name]))
-    return {name: found[1:] for name, found in results.items()}
+    return results
 
 
 def heading(text: str) -> None:

@@ -4,13 +4,15 @@ import argparse
 import asyncio
 import json
 from dataclasses import replace
+from functools import partial
 
 from benchmarks.speed import questions, ratios
-from benchmarks.speed.clients import drive
+from benchmarks.speed.clients import Load, drive
 from benchmarks.speed.sides import APART, SERVE, STORES, Sides
+from tests.support.deployment import Deployment
 from tests.support.model_server import Call, ModelServer, Say
 
-_SLOTS, _CLIENTS, _EACH_KIND, _ROUNDS = 8, 32, 20, 3
+_SLOTS, _CLIENTS, _EACH_KIND, _ROUNDS = 8, 32, 16, 3
 _READS, _WRITES = 400, 200
 """Tokens a second in each slot: ten times the default model's on 2 cores. Only the last turn is read,
 since a server keeps a prompt's fixed start."""
@@ -45,6 +47,10 @@ class Simulated(ModelServer):
             return await super()._reply(request, call, paced)
 
 
+async def _load(rows: list[questions.Question], side: Deployment) -> Load:
+    return await drive(side.url, (row.request("moot") for row in rows), _CLIENTS)
+
+
 async def simulated(options: argparse.Namespace) -> None:
     """A simulated model with 8 slots, and 32 clients"""
     rows = questions.sample(options.mix, _EACH_KIND, options.seed)
@@ -56,8 +62,9 @@ async def simulated(options: argparse.Namespace) -> None:
             started["LangGraph, sqlite, Moot's routing"] = await sides.langgraph("routed", "sqlite")
             results = await ratios.alternating(
                 started,
-                lambda side: drive(side.url, (row.request("moot") for row in rows), _CLIENTS),
+                partial(_load, rows),
                 _ROUNDS,
+                warm=partial(_load, rows[:10]),
             )
     ratios.heading(f"A simulated model with {_SLOTS} slots; clients: {_CLIENTS}")
     ratios.loads(results, list(started)[:2], list(started)[2:])

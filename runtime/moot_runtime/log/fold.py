@@ -48,7 +48,8 @@ def until_the_end(messages: Sequence[Message]) -> list[Message]:
 def fold(asked: Asked, turns: Sequence[Turn], messages: Sequence[Message]) -> RunState:
     messages = until_the_end(messages)
     visits = [message.visit for message in messages if message.visit]
-    fields: dict[str, Any] = {"status": "running", "current_agent": _current_agent(messages)}
+    agent = None if isinstance(messages[-1], Ended) else _current_agent(messages)
+    fields: dict[str, Any] = {"status": "running", "current_agent": agent}
     findings: tuple[Finding, ...] = ()
     joined = False
     for message in messages:
@@ -95,7 +96,6 @@ def _ending(ended: Ended) -> dict[str, Any]:
         "sources": tuple(source.model_dump(mode="json") for source in ended.sources),
         "missing": ended.missing,
         "error": ended.failure,
-        "current_agent": None,
     }
 
 
