@@ -25,7 +25,7 @@ async def alternating(
     rounds: int,
     warm: Callable[[S], Awaitable] | None = None,
 ) -> dict[str, list[T]]:
-    """Another side goes first in each round. Before them each is warmed up, by default with one more round."""
+    """Another side goes first in each round. Each is warmed up before, by default with one more."""
     for side in sides.values():
         await (warm or measure)(side)
     results: dict[str, list[T]] = {name: [] for name in sides}

@@ -12,7 +12,7 @@ from benchmarks.speed.sides import APART, SERVE, STORES, Sides
 from tests.support.deployment import Deployment
 from tests.support.model_server import Call, ModelServer, Say
 
-_SLOTS, _CLIENTS, _EACH_KIND, _ROUNDS = 8, 32, 16, 3
+_SLOTS, _CLIENTS, _EACH_KIND, _ROUNDS = 8, 32, 24, 3
 _READS, _WRITES = 400, 200
 """Tokens a second in each slot: ten times the default model's on 2 cores. Only the last turn is read,
 since a server keeps a prompt's fixed start."""

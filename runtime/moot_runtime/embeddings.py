@@ -1,8 +1,10 @@
 """Sentence embeddings on the CPU: all-MiniLM-L6-v2 in ONNX, loaded on first use."""
 
 import asyncio
+import hashlib
 import threading
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from moot_runtime.errors import SetupError
@@ -16,6 +18,8 @@ _FILES = ("tokenizer.json", "onnx/model.onnx")
 _TOKENS_READ = 256
 _CHARACTERS_READ = 16 * _TOKENS_READ
 _BATCH = 16
+_REMEMBERED = 10_000
+"""About 17 MB."""
 
 
 def needs_download() -> bool:
@@ -46,10 +50,25 @@ class Embedder:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any] | SetupError | None = None
+        self._recent: dict[bytes, NDArray[np.float32]] = {}
+        """By the digest of the text, the least lately used first. Passages come up again and again."""
 
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """One unit vector a text, from its first 256 tokens. Raises SetupError without the model."""
-        return await asyncio.to_thread(self._embed, texts)
+        keys = [hashlib.sha256(text[:_CHARACTERS_READ].encode(errors="replace")).digest() for text in texts]
+        vectors = {key: self._recent.pop(key) for key in set(keys) & self._recent.keys()}
+        self._recent |= vectors
+        # Texts of like length share a batch, which is padded to its longest.
+        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
+        if order := sorted(new, key=lambda key: len(new[key])):
+            rows = await asyncio.to_thread(self._embed, [new[key] for key in order])
+            vectors |= {key: row.copy() for key, row in zip(order, rows, strict=True)}
+            self._recent |= vectors
+            for key in list(islice(self._recent, max(0, len(self._recent) - _REMEMBERED))):
+                del self._recent[key]
+        import numpy as np
+
+        return np.stack([vectors[key] for key in keys])
 
     async def knows(self, words: Sequence[str]) -> bool:
         """Whether each of these lower-case words is common enough to be one of the model's own tokens."""

@@ -4,7 +4,6 @@ import threading
 
 import pytest
 
-from moot_runtime.embeddings import Embedder
 from moot_runtime.errors import Unreachable
 from moot_runtime.library.access import Library
 from moot_runtime.text.markup import is_active
@@ -233,21 +232,6 @@ async def test_documents_answer_what_they_cover_and_experts_the_rest(moot, model
     turns = [*state["messages"], {"role": "assistant", "content": "28 days."}]
     later = await moot.ask(messages=[*turns, {"role": "user", "content": "Where do requests for it go?"}])
     assert later["research_result"]["search_queries"][0] == model.script["rewriter"]
-
-
-async def test_what_the_bid_has_judged_is_not_embedded_again(moot, monkeypatch):
-    embed, embedded = Embedder.embed, []
-
-    async def noting(embedder, texts):
-        embedded.extend(texts)
-        return await embed(embedder, texts)
-
-    await moot.start(plus=["research", "ingest"])
-    await upload(moot, {"leave.md": LEAVE})
-    monkeypatch.setattr(Embedder, "embed", noting)
-    state = await moot.ask("How many days of paid leave do staff get?")
-    [summary] = state["research_result"]["search_summaries"]
-    assert embedded.count(f"Leave: {summary['source']['text']}") == 1
 
 
 async def test_a_store_that_fails_after_the_first_search_costs_a_caveat_only(moot, model, monkeypatch):

@@ -38,7 +38,7 @@ class Judge:
     def __init__(self, embedder: Embedder, question: str, vector: Any) -> None:
         self._embedder = embedder
         self._question = question
-        self.vector = vector
+        self._vector = vector
         self._terms = terms(question)
         named = names(question, opening=False)
         self._names = [terms(name) for name in named]
@@ -50,7 +50,7 @@ class Judge:
         """Together, since a source that the best ones name may be the second step of an answer."""
         if new := [text for text in dict.fromkeys(map(whole, sources)) if text not in self._similarities]:
             vectors = await self._embedder.embed(new)
-            self._similarities.update(zip(new, map(float, vectors @ self.vector), strict=True))
+            self._similarities.update(zip(new, map(float, vectors @ self._vector), strict=True))
         named = {subject for subject in map(_subject, sources) if _names(self._question, subject)}
         # "The 1925 Honours" is not also a mention of "Honours".
         named -= {a for a in named for b in named if len(words(a)) < len(words(b)) and mentions(b, a)}
@@ -100,7 +100,7 @@ class Judge:
         text = whole(source)
         if text not in self._closeness:
             said = [f"{source.title}: {each}" for each in sentences(source.text)[:_SENTENCES_READ]]
-            nearest = float((await self._embedder.embed(said or [text]) @ self.vector).max())
+            nearest = float((await self._embedder.embed(said or [text]) @ self._vector).max())
             self._closeness[text] = max(nearest, self._similarities[text])
         return self._closeness[text]
 

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
 from moot_contracts import subjects
 from moot_contracts.hints import Bid, Enquiry, Offer
@@ -32,7 +33,6 @@ _NO_SOURCES = Failure(
 )
 _HOLDS_THE_ANSWER, _BEARS_ON_IT = 0.55, 0.25
 _PASSAGES_FOR_A_BID = 3
-_JUDGES_KEPT = 32
 _QUESTION_TOKENS = 300
 _SHARE_FOR_SEARCHING = 0.4
 """Of the task's time. No round is begun after it."""
@@ -46,7 +46,6 @@ class Researcher:
         self._reader, self._library = Reader(), Library(resources)
         web = Web(resources.settings, self._reader)
         self._places = Places(web, self._library, resources.settings.readable_by)
-        self._judges: dict[tuple[str, str], Judge] = {}
 
     @contextlib.asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
@@ -83,9 +82,7 @@ class Researcher:
         if not await self._places.has_documents(owner):
             return 0
         found = await self._places.in_documents(owner, [question], _PASSAGES_FOR_A_BID)
-        judge = self._judges[owner, question] = await self._take_judge(owner, question)
-        if len(self._judges) > _JUDGES_KEPT:
-            del self._judges[next(iter(self._judges))]
+        judge = Judge(self._embedder, question, await self._vector(question))
         verdicts = await judge.judge([each.source for each in found])
         if any(verdict.answers for verdict in verdicts):
             return _HOLDS_THE_ANSWER
@@ -104,24 +101,21 @@ class Researcher:
         return Record(question=question, assistant_info=assistant, on_the_web=on_the_web)
 
     async def _inquiry(self, task: Task, record: Record, step: Step) -> Inquiry:
-        thorough, judge = task.run.mode != "auto", await self._take_judge(task.run.owner, record.question)
+        thorough, vector = task.run.mode != "auto", await self._vector(record.question)
         return Inquiry(
             owner=task.run.owner,
             record=record,
             places=self._places,
-            judge=judge,
-            summariser=Summariser(self._embedder, record.question, judge.vector, 700 if thorough else 500),
+            judge=Judge(self._embedder, record.question, vector),
+            summariser=Summariser(self._embedder, record.question, vector, 700 if thorough else 500),
             step=step,
             model=self._settings.model,
             rounds=self._settings.rounds,
             thorough=thorough,
         )
 
-    async def _take_judge(self, owner: str, question: str) -> Judge:
-        """That of the bid, if this replica made it: it has embedded the question and the best passages."""
-        if kept := self._judges.pop((owner, question), None):
-            return kept
-        return Judge(self._embedder, question, (await self._embedder.embed([question]))[0])
+    async def _vector(self, question: str) -> Any:
+        return (await self._embedder.embed([question]))[0]
 
 
 def _wants_the_web(question: str, earlier: Sequence[Turn]) -> bool:
