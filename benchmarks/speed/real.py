@@ -39,6 +39,6 @@ async def model() -> AsyncIterator[dict]:
 
 
 def client_options(table: dict) -> dict:
-    """For httpx, to reach the model itself."""
-    headers = {"Authorization": f"Bearer {os.environ['MODEL_KEY']}"}
+    """For httpx, to reach the model itself. llama.cpp may close a connection just as it is used again."""
+    headers = {"Authorization": f"Bearer {os.environ['MODEL_KEY']}", "Connection": "close"}
     return {"base_url": table["api_base"].removesuffix("/v1"), "headers": headers, "timeout": 3600}
