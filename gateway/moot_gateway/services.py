@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import Counter
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
+from nats.js.api import ConsumerInfo
 from pydantic import BaseModel, Field
 
 from moot_gateway.desk import Calling
 from moot_runtime.host import Host
 from moot_runtime.log import topology
+from moot_runtime.log.requests import request
 
 router = APIRouter(prefix="/v1/services")
 
@@ -36,12 +39,11 @@ async def list_services(caller: Calling) -> ServiceList:
 
 
 async def statuses(host: Host) -> ServiceList:
-    js = host.connection.jetstream()
     offers, replicas = await host.roster.offers(), await host.roster.replicas()
-    streams = await asyncio.gather(js.consumers_info(topology.RUNS), js.consumers_info(topology.JOBS))
+    streams = await asyncio.gather(_consumers(host, topology.RUNS), _consumers(host, topology.JOBS))
     waiting, working = Counter[str](), Counter[str]()
     for consumer in (each for stream in streams for each in stream):
-        if consumer.config.durable_name and consumer.name not in _TIMERS:
+        if consumer.config.durable_name:
             waiting[_service_of(consumer.name)] += consumer.num_pending or 0
             working[_service_of(consumer.name)] += consumer.num_ack_pending or 0
     # An expert's consumer outlives its place in the settings.
@@ -59,6 +61,13 @@ async def statuses(host: Host) -> ServiceList:
             for name in sorted(known)
         ]
     )
+
+
+async def _consumers(host: Host, stream: str) -> list[ConsumerInfo]:
+    """Asked for one by one: to list them all, the server would count every run that waits to expire."""
+    names = (await request(host.connection, f"$JS.API.CONSUMER.NAMES.{stream}", b""))["consumers"] or ()
+    describe = partial(host.connection.jetstream().consumer_info, stream)
+    return await asyncio.gather(*(describe(name) for name in names if name not in _TIMERS))
 
 
 def _service_of(consumer: str) -> str:
