@@ -31,6 +31,9 @@ parser.add_argument("--mix", type=Path, default=questions.FOLDER, help="a folder
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("-n", type=int, default=4, help="for mix: questions of each kind (default: %(default)s)")
 parser.add_argument("--sides", nargs="+", choices=mix.SIDES, default=list(mix.SIDES), help="for mix")
+parser.add_argument(
+    "--kinds", nargs="+", choices=questions.KINDS, default=list(questions.KINDS), help="for mix"
+)
 parser.add_argument("--save", type=Path, help="for mix: keeps each answer in this file, and resumes from it")
 options = parser.parse_args()
 if unknown := set(options.parts) - PARTS.keys():

@@ -13,7 +13,7 @@ import httpx
 
 from benchmarks.research import body, holds
 from benchmarks.speed import questions, ratios, real
-from benchmarks.speed.questions import KINDS, Question
+from benchmarks.speed.questions import Question
 from benchmarks.speed.sides import APART, BARE, SERVE, Sides
 from moot.evaluation import intervals
 from moot.evaluation.algebra import open_algebra
@@ -33,7 +33,10 @@ _ASIDE = re.compile(r"^This is about “.*", re.MULTILINE)
 
 async def mix(options: argparse.Namespace) -> None:
     """The real model on a mix of five kinds of question"""
-    rows, names = questions.sample(options.mix, options.n, options.seed), [SIDES[s] for s in options.sides]
+    rows = [
+        row for row in questions.sample(options.mix, options.n, options.seed) if row.kind in options.kinds
+    ]
+    names = [SIDES[side] for side in options.sides]
     saved = options.save.read_text().splitlines() if options.save and options.save.exists() else []
     done = {(reply["side"], reply["question"]): reply for reply in map(json.loads, saved)}
     # Each side begins elsewhere in the list, or it would find its prompts in the model server's cache.
@@ -45,11 +48,15 @@ async def mix(options: argparse.Namespace) -> None:
             started = await _start(sides, model, {name for name, _ in left})
             for count, (name, row) in enumerate(left, 1):
                 done[name, row.question] = reply = {"side": name, **await _ask(*started[name], row)}
-                print(f"{count} of {len(left)}", end="\r", file=sys.stderr)
+                if sys.stderr.isatty():
+                    print(f"{count} of {len(left)}", end="\r", file=sys.stderr)
                 if options.save:
                     with options.save.open("a") as file:
                         print(json.dumps(reply), file=file)
-    _report(await _scored({name: [done[name, row.question] for row in rows] for name in names}, rows))
+    _report(
+        await _scored({name: [done[name, row.question] for row in rows] for name in names}, rows),
+        options.kinds,
+    )
 
 
 async def _start(sides: Sides, model: dict, names: set[str]) -> dict[str, tuple[httpx.AsyncClient, str]]:
@@ -96,8 +103,8 @@ async def _scored(replies: dict[str, list[dict]], rows: Sequence[Question]) -> d
     return replies
 
 
-def _report(replies: dict[str, list[dict]]) -> None:
-    for kind in (None, *KINDS):
+def _report(replies: dict[str, list[dict]], kinds: Sequence[str]) -> None:
+    for kind in (None, *kinds):
         sides = {name: [r for r in side if kind in (None, r["kind"])] for name, side in replies.items()}
         ratios.heading(f"The real model, {kind or 'all kinds'}: {len(next(iter(sides.values())))} questions")
         for name, side in sides.items():

@@ -62,7 +62,7 @@ class Answerer:
             written.text,
             exact=exact,
             confidence=None if exact else Confidence(value=value, basis="reading"),
-            conclusive=found and not doubted,
+            conclusive=found,
             deliberated=True,  # No reasoning can know the user's facts better.
             sources=written.sources,
             detail={**written.detail, "read_by": "code" if choice.settled else "model"},
