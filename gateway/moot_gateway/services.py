@@ -67,7 +67,7 @@ async def _consumers(host: Host, stream: str) -> list[ConsumerInfo]:
     """Asked for one by one: to list them all, the server would count every run that waits to expire."""
     names = (await request(host.connection, f"$JS.API.CONSUMER.NAMES.{stream}", b""))["consumers"] or ()
     describe = partial(host.connection.jetstream().consumer_info, stream)
-    return await asyncio.gather(*(describe(name) for name in names if name not in _TIMERS))
+    return list(await asyncio.gather(*(describe(name) for name in names if name not in _TIMERS)))
 
 
 def _service_of(consumer: str) -> str:
