@@ -50,7 +50,9 @@ async def visit(url: str) -> AsyncIterator[Client]:
         finally:
             await connection.close()
     except (OSError, ValueError, nats.errors.Error) as error:
-        cause = faults[-1] if faults else error
+        # A server that refuses a login hangs up, and on some tries the reset overtakes its reason.
+        refusals = [fault for fault in (error, *faults) if "Authorization" in str(fault)]
+        cause = (refusals or faults or [error])[-1]
         said = "its URL is not valid" if isinstance(cause, ValueError) else str(cause) or "no reply"
         raise Unreachable(f"Cannot use NATS with JetStream at {places(url)}: {said}") from None
 

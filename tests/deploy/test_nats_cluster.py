@@ -44,9 +44,15 @@ async def test_a_sleeping_expert_is_woken_by_its_backlog_on_the_cluster(objects,
         settings = load(env)
         await joining.await_bus(settings, url)
         await stage.until_healthy(*NODES)
-        with pytest.raises(Unreachable, match="Authorization"):
-            async with joining.visit(f"nats://{joining.places(url).split(', ')[0]}"):
-                pass
+
+        async def is_told_to_log_in():
+            """Every try must be refused, but a reset may overtake the server's reason."""
+            with pytest.raises(Unreachable) as refusal:
+                async with joining.visit(f"nats://{joining.places(url).split(', ')[0]}"):
+                    pass
+            return "Authorization" in str(refusal.value)
+
+        await eventually(is_told_to_log_in)
 
         moot.config |= settings.model_dump(include={"store", "experts_on_demand"})
         stop_spine = await moot.start(*SPINE)
