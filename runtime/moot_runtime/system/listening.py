@@ -10,6 +10,9 @@ from starlette.types import ASGIApp
 
 from moot_runtime.errors import SetupError
 
+IDLE_SECONDS = 120
+"""Longer than clients and proxies keep an idle connection, or it would close just as one was used again."""
+
 
 def listen(address: str, port: int) -> socket.socket:
     try:
@@ -23,7 +26,10 @@ def listen(address: str, port: int) -> socket.socket:
 
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp) -> None:
-        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", ws="none"))
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_keep_alive=IDLE_SECONDS
+        )
+        super().__init__(config)
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:

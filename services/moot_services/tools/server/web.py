@@ -16,7 +16,7 @@ from pydantic import SecretStr
 from starlette.middleware.authentication import AuthenticationMiddleware
 
 from moot_runtime.errors import SetupError
-from moot_runtime.system.listening import listen
+from moot_runtime.system.listening import IDLE_SECONDS, listen
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,10 @@ async def serve_http(
         app.add_middleware(AuthenticationMiddleware, backend=BearerAuthBackend(verifier))
     with listen(host, port) as listener:
         print(f"Serving MCP at http://{named}:{listener.getsockname()[1]}/mcp", file=sys.stderr, flush=True)
-        await uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)).serve(
-            [listener]
+        config = uvicorn.Config(
+            app, log_level="warning", timeout_keep_alive=IDLE_SECONDS, timeout_graceful_shutdown=3
         )
+        await uvicorn.Server(config).serve([listener])
 
 
 def _is_loopback(host: str) -> bool:
