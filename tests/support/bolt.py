@@ -1,5 +1,6 @@
 """A real Bolt server: the Neo4j at MOOT_TEST_NEO4J_URL, or else ArcadeDB with its Bolt plug-in."""
 
+import atexit
 import contextlib
 import os
 import secrets
@@ -25,9 +26,17 @@ def tool(name):
     return folder
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def free_port(port=0):
+    """It refuses connections until a server listens on it, and Linux gives it to nobody else meanwhile."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", port))
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":
+        atexit.register(holder.close)
+    else:  # No server could bind beside it.
+        holder.close()
+    return port
 
 
 @contextlib.contextmanager

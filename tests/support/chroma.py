@@ -1,13 +1,15 @@
 """A real Chroma server on a free loopback port."""
 
 import contextlib
+import os
 import signal
-import socket
 import subprocess
 import sys
 import time
 
 import httpx
+
+from tests.support.bolt import free_port
 
 # What the `chroma` command runs, less the second that it spends importing the Python client.
 _CHROMA = "import sys, chromadb_rust_bindings as chroma; chroma.cli(['chroma', *sys.argv[1:]])"
@@ -18,8 +20,7 @@ class ChromaServer:
 
     def __init__(self, folder):
         self.folder = folder
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def __enter__(self):
@@ -55,6 +56,7 @@ class ChromaServer:
     def hung(self):
         """It accepts connections and never replies."""
         self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)  # Its threads run on for a moment.
         try:
             yield
         finally:

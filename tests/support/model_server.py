@@ -35,11 +35,18 @@ class Say:
     wait: float = 0  # before the first token
     pace: float = 0  # between tokens
     stall_after: int | None = None  # tokens, after which it falls silent
+    resume: threading.Event | None = None  # ends that silence
     drop_after: int | None = None  # tokens, after which the connection breaks
     logprob: float | None = -0.05
     finish: str = "stop"
     status: int = 200  # otherwise `text` is the error's message
     calls: tuple = ()  # of tools, after the text: (name, arguments)
+
+    async def before_token(self, count):
+        if count != self.stall_after:
+            await asyncio.sleep(self.pace)
+        while count == self.stall_after and not (self.resume and self.resume.is_set()):
+            await asyncio.sleep(0.01 if self.resume else FOR_EVER)
 
 
 @dataclass
@@ -150,7 +157,7 @@ class ModelServer:
             await send({"index": 0, "delta": {"reasoning_content": say.reasoning}})
         tokens = re.findall(r"\s*\S+|\s+", say.text)
         for count, token in enumerate(tokens):
-            await asyncio.sleep(FOR_EVER if count == say.stall_after else say.pace)
+            await say.before_token(count)
             if count == say.drop_after:
                 request.transport.close()
                 return response
@@ -164,7 +171,7 @@ class ModelServer:
             head = {"id": f"call_{len(self.calls)}_{index}", "type": "function", "function": {"name": name}}
             rest = [{"function": {"arguments": piece}} for piece in re.findall(r"\s*\S+", arguments)]
             for count, piece in enumerate([head, *rest], len(tokens)):
-                await asyncio.sleep(FOR_EVER if count == say.stall_after else say.pace)
+                await say.before_token(count)
                 if count == say.drop_after:
                     request.transport.close()
                     return response
