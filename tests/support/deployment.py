@@ -41,7 +41,7 @@ class Deployment:
         self.folder = folder
         self.config = {
             "models": {"default": {"name": "openai/scripted", "api_base": model.url}},
-            "delivery": {"ack_wait": 3, "backoff": 0.02},
+            "delivery": {"backoff": 0.02},
         }
         self.env = {"MOOT_CONFIG": str(folder / "moot.toml"), "MOOT_DATA_DIR": str(folder / "data")}
         self.http = httpx.AsyncClient(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None))
