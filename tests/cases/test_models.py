@@ -2,11 +2,13 @@
 
 import asyncio
 import socket
+import threading
 
 import pytest
 
 from moot_runtime.errors import ModelError
 from moot_runtime.models.fit import tokens
+from tests.support.deployment import eventually
 from tests.support.model_server import Say
 
 
@@ -89,10 +91,14 @@ async def test_a_back_end_with_less_room_than_stated_gets_a_shorter_prompt(moot,
 
 async def test_a_one_slot_back_end_has_a_bounded_queue_and_then_429(moot, model):
     moot.config["models"]["default"]["concurrency"] = 1
-    model.script["expert"] = lambda _: Say("Hi.", wait=2 if len(model.calls) == 1 else 0)
+    full = threading.Event()
+    model.script["expert"] = Say("Hi.", wait=0.1, stall_after=0, resume=full)
     await moot.start()
     questions = ["Hello", "Write a haiku about snow", "Write a Python function that adds"] * 4
-    responses = await asyncio.gather(*(chat(moot, question) for question in questions))
+    requests = [asyncio.create_task(chat(moot, question)) for question in questions]
+    await eventually(lambda: sum(request.done() for request in requests) >= 4)
+    full.set()
+    responses = await asyncio.gather(*requests)
     assert sorted(response.status_code for response in responses) == [200] * 8 + [429] * 4
     refused = next(response for response in responses if response.status_code == 429)
     assert int(refused.headers["retry-after"]) > 0

@@ -1,5 +1,7 @@
 """Retries, hand-overs and stops, against a real nats-server."""
 
+import asyncio
+import threading
 import time
 
 import nats.errors
@@ -8,7 +10,7 @@ import pytest
 from moot_contracts.messages import Task
 from moot_contracts.subjects import subject
 from moot_runtime.log.runlog import RunLog
-from tests.support.branches import offered, own_branch
+from tests.support.branches import gone, offered, own_branch
 from tests.support.deployment import EXPERTS, chunks, eventually, text_of
 from tests.support.model_server import Say
 
@@ -17,12 +19,15 @@ STORY = " ".join(f"word{n}" for n in range(20))
 
 @pytest.mark.parametrize(("retry", "continues"), [(STORY, True), ("Something else entirely.", False)])
 async def test_a_retry_continues_a_stream_or_ends_it_with_an_error(moot, model, retry, continues):
-    model.script["expert"] = lambda _: (
-        Say(STORY, drop_after=10, pace=0.01) if len(model.calls) == 1 else retry
-    )
+    events, seen = [], threading.Event()
+    broken = Say(STORY, stall_after=10, resume=seen, drop_after=10)
+    model.script["expert"] = lambda _: broken if len(model.calls) == 1 else retry
     await moot.start()
     async with moot.chat_stream("Hello") as response:
-        events = [event async for event in chunks(response)]
+        async for event in chunks(response):
+            events.append(event)
+            if text_of([event]) == " word9":
+                seen.set()
     run_id = response.headers["x-moot-run-id"]
     assert (await moot.ended(run_id))["final_answer"] == retry
     if continues:
@@ -80,12 +85,17 @@ async def test_a_redelivered_question_reuses_the_stored_plan(moot, model, monkey
 @pytest.mark.parametrize(("grace", "calls"), [(30, 1), (0, 2)])
 async def test_a_stopping_worker_finishes_or_hands_back_its_work(moot, model, grace, calls):
     moot.config["delivery"]["ack_wait"] = 600
-    model.script["expert"] = Say("Done.", wait=1)
+    may_end = threading.Event()
+    model.script["expert"] = Say("Done.", stall_after=0, resume=may_end)
     await moot.start(minus=EXPERTS)
     stop = await moot.start("expert.general")
     run = await moot.ask("Hello", wait=False)
     await eventually(lambda: model.calls)
-    await stop(grace)
+    stopping = asyncio.create_task(stop(grace))
+    await gone(moot, "expert.general")
+    await asyncio.wait([stopping], timeout=0.5 if grace else None)
+    may_end.set()
+    await stopping
     await moot.start("expert.general")
     assert (await moot.ended(run["id"]))["final_answer"] == "Done."
     assert len(model.calls) == calls
@@ -103,11 +113,13 @@ async def test_a_declined_task_goes_to_thinking(moot, model):
 
 
 async def test_a_stopping_gateway_tells_its_streams_where_the_run_is(moot, model):
-    model.script["expert"] = Say(STORY, pace=0.1)
+    stopped = threading.Event()
+    model.script["expert"] = Say(STORY, stall_after=2, resume=stopped)
     await moot.start(minus=["gateway"])
     stop = await moot.start("gateway")
     async with moot.chat_stream("Hello") as response:
         await stop()
+        stopped.set()
         events = [event async for event in chunks(response)]
     run_id = response.headers["x-moot-run-id"]
     assert run_id in events[-1]["error"]["message"]

@@ -54,6 +54,7 @@ async def test_an_erased_run_is_forgotten(moot, log, patient):
 
 
 async def test_a_quick_run_reads_little_and_leaves_no_timer(moot, model, patient, monkeypatch):
+    monkeypatch.setattr("moot_gateway.watching._SILENCE", 600)  # after which the whole run is read
     await moot.start("all", minus=["cache", "research", "graph", "tools", "ingest"])
     await moot.ask("What is 6 * 7?")
     last, reads = Records.last, []

@@ -3,6 +3,7 @@
 import asyncio
 
 from moot_runtime.log.topology import BODIES_STREAM, RUNS
+from tests.support.clock import stopped_clock
 from tests.support.deployment import eventually
 from tests.support.model_server import FOR_EVER, Say
 
@@ -80,10 +81,13 @@ async def test_retention_removes_whole_finished_runs_and_no_others(moot, model):
     moot.config["store"] = {"retention_days": 1 / 86_400}
     model.script["expert"] = lambda call: Say("Hi.", wait=FOR_EVER if call.last == "Hello" else 0)
     await moot.start()
-    unfinished = await moot.ask("Hello", wait=False)
-    finished = await moot.ask("Why is ice slippery? " + "Do tell. " * 3000, mode="deep", deadline_seconds=4)
-    erased = await moot.ask("Good day", deadline_seconds=3)
-    await moot.http.delete(f"/v1/runs/{erased['id']}")
+    long = "Why is ice slippery? " + "Do tell. " * 3000
+    with stopped_clock(ago=60):
+        unfinished = await moot.ask("Hello", wait=False)
+        await eventually(lambda: model.calls)
+        finished = await moot.ask(long, mode="deep", deadline_seconds=60)
+        erased = await moot.ask("Good day", deadline_seconds=60)
+        await moot.http.delete(f"/v1/runs/{erased['id']}")
     assert finished["status"] == "completed"
 
     async def gone():

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.branches import gone
 from tests.support.deployment import eventually
 from tests.support.model_server import ModelServer, Say
+from tests.support.overlap import in_company, most_at_once
 
 PUZZLE = "Sue is older than Tom and Tom is older than Max. Who is the youngest?"
 
@@ -131,13 +133,14 @@ async def test_two_experts_use_different_back_ends_at_the_same_time(moot, model)
         moot.config["models"]["default"]["concurrency"] = 1
         moot.config["models"]["coder"] = {"name": "openai/coder", "api_base": other.url, "concurrency": 1}
         moot.config["experts"] = {"code": {"model": "coder"}}
-        model.script |= {"judge": '{"1": ["general", "code"]}', "expert": Say("From one.", wait=1.5)}
-        other.script["expert"] = Say("From the other.", wait=1.5)
+        texts = {"scripted": "From one.", "coder": "From the other."}
+        other.script["expert"] = in_company(lambda call: texts[call.body["model"]], wait=0.01)
+        model.script |= {"judge": '{"1": ["general", "code"]}', "expert": other.script["expert"]}
         await moot.start()
         await moot.ask("How does a hash table work?", mode="deep")
     [one], [two] = model.of("expert"), other.calls
     assert (one.body["model"], two.body["model"]) == ("scripted", "coder")
-    assert max(one.started, two.started) < min(one.ended, two.ended)
+    assert await most_at_once([one, two]) == 2
     assert "From one." in model.of("merger")[0].last
     assert "From the other." in model.of("merger")[0].last
 
@@ -161,6 +164,7 @@ async def test_an_expert_started_later_is_used(moot, model):
     assert branches(await moot.ask(question)) == ["expert.law"]
     assert model.calls[-1].system == "You know the law."
     await stop()
+    await gone(moot, "expert.law")
     assert "expert.law" not in branches(await moot.ask(question))
 
 

@@ -14,3 +14,10 @@ async def offered(moot, *names):
         return set(names) <= (await moot.host.roster.offers()).keys()
 
     await eventually(check)
+
+
+async def gone(moot, name):
+    async def check():
+        return not await moot.host.roster.has(name)
+
+    await eventually(check)

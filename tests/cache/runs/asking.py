@@ -1,5 +1,7 @@
 """A deployment with its cache, as a user sees it."""
 
+from moot_contracts import subjects
+from moot_contracts.messages import Ended
 from moot_runtime.log import topology
 from tests.support.deployment import eventually
 
@@ -35,7 +37,9 @@ async def filed(moot):
 
     async def idle():
         info = await moot.host.connection.jetstream().consumer_info(topology.RUNS, "cache_ended")
-        return not (info.num_pending or info.num_ack_pending)
+        # Not `num_pending`, which counts a message only some time after it is stored.
+        unsent = moot.host.log.records.scan(subjects.pattern(Ended.stage), info.delivered.stream_seq + 1)
+        return not (info.num_ack_pending or [record async for record in unsent])
 
     await eventually(idle)
 

@@ -14,7 +14,9 @@ def prepared(moot, model, shared_embedder, monkeypatch):
     """Each expert's answer is numbered, so that a fresh one shows. A busy machine is not a slow Chroma."""
     monkeypatch.setattr("moot.hosting.Embedder", lambda: shared_embedder)
     model.script["expert"] = lambda call: f"Answer {len(model.of('expert'))}."
-    moot.config["cache"] = {"timeout": 4}
+    moot.config["cache"] = {"timeout": 30}
+    monkeypatch.setattr("moot_gateway.caching._PATIENCE", 30)
+    monkeypatch.setattr("moot_services.cache.vectors._SERVER_SECONDS", 30)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What hits and what misses, on Chroma on disk and on a Chroma server."""
 
 import asyncio
+import threading
 
 from moot_runtime.chroma import Chroma
 from moot_runtime.embeddings import Embedder
@@ -201,10 +202,12 @@ async def test_cache_control_and_direct_mode(moot):
 
 
 async def test_feedback_is_checked_and_counts_even_before_the_answer(moot, model):
-    model.script["expert"] = Say("Slow.", wait=0.3)
+    rated = threading.Event()
+    model.script["expert"] = Say("Slow.", stall_after=0, resume=rated)
     await start(moot)
     run = await moot.ask(QUESTION, wait=False, headers=NO_CACHE)
     assert (await rate(moot, run, False)).status_code == 200
+    rated.set()
     assert (await moot.ended(run["id"]))["status"] == "completed"
     assert not await hits(moot, QUESTION)
     for body in ({}, {"good": "no"}, {"good": False, "why": "wrong"}):

@@ -1,11 +1,13 @@
 """Which answers are kept, and until when."""
 
+import threading
 import time
 from types import SimpleNamespace
 
 from moot_runtime.sources.catalog import Catalog
 from tests.cache.runs.asking import QUESTION, REWORDED, entries, filed, hits, start, turns
 from tests.pipeline.test_sources import CITY, TOWER, knowing
+from tests.support.clock import stopped_clock
 from tests.support.deployment import eventually
 from tests.support.library import upload
 from tests.support.model_server import Say
@@ -18,7 +20,8 @@ async def test_cut_failed_and_creative_answers_are_not_kept(moot, model):
     model.script["expert"] = Say("No.", status=400)
     assert (await moot.ask(QUESTION))["status"] == "failed"
     model.script["expert"] = Say("One two three", stall_after=1)
-    assert (await moot.ask(QUESTION, deadline_seconds=2))["status"] == "partial"
+    with stopped_clock():
+        assert (await moot.ask(QUESTION, deadline_seconds=2))["status"] == "partial"
     model.script["expert"] = "Something new."
     for _ in range(2):
         for question in ("Tell me a joke", "Draft a polite email", "Pick a random number"):
@@ -84,11 +87,14 @@ async def test_a_change_of_sources_retires_all_but_what_code_computed(moot, mode
     await filed(moot)
     (source,) = await upload(moot, {"notes.txt": "The capital has moved to Orm."})
     assert not await hits(moot, REWORDED)
+    await filed(moot)
     assert await hits(moot, QUESTION) and await hits(moot, "17% of 240")
     assert (await moot.http.delete(f"/v1/sources/{source['id']}")).is_success
-    model.script["expert"], calls = Say("Written while a source changed.", wait=0.3), len(model.calls)
+    changed, calls = threading.Event(), len(model.calls)
+    model.script["expert"] = Say("Written while a source changed.", stall_after=0, resume=changed)
     run = await moot.ask(QUESTION, wait=False)
     await eventually(lambda: len(model.calls) > calls)
     await Catalog(moot.host.connection).announce("local")
+    changed.set()
     assert not (await moot.ended(run["id"]))["cache_hit"]
     assert not await hits(moot, QUESTION)
