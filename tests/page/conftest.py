@@ -8,12 +8,18 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from moot_gateway.page import rendering
 from tests.support.deployment import Deployment
 from tests.support.model_server import ModelServer
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(autouse=True)
+def time_to_render(monkeypatch):
+    monkeypatch.setattr(rendering, "_SECONDS", 60)
 
 
 @pytest.fixture(scope="package")
@@ -43,6 +49,8 @@ def model(shared_model):
 @pytest.fixture(scope="package")
 async def moot(tmp_path_factory, shared_model):
     deployment = Deployment(tmp_path_factory.mktemp("page"), shared_model)
+    # A stall must not turn a hit in the cache into a miss.
+    deployment.config["cache"] = {"timeout": 30}
     await deployment.start("all", minus=["expert.code"])
     yield deployment
     await deployment.aclose()

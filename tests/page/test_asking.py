@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from tests.page.using import answered, ask, button, run_id, stage
+from tests.page.using import answered, ask, button, copied, run_id, stage
 from tests.support.deployment import eventually
 from tests.support.model_server import FOR_EVER, Say
 
@@ -40,10 +40,7 @@ async def test_markdown_streams_and_a_reload_picks_up_where_it_was(page, moot, m
     await expect(prose.locator("ol")).to_have_count(1)
     await expect(prose.locator("pre .t-k").first).to_have_text("def")
     await expect(prose.get_by_role("cell", name="3.14")).to_have_css("text-align", re.compile("right"))
-    await button(prose, "Copy code").click()
-    assert await page.evaluate("navigator.clipboard.readText()") == RICH.split("```")[1].removeprefix(
-        "python\n"
-    )
+    assert await copied(page, button(prose, "Copy code")) == RICH.split("```")[1].removeprefix("python\n")
 
     await page.get_by_role("textbox", name="Question").fill("half a thought")
     await page.reload()
@@ -71,8 +68,8 @@ async def test_a_follow_up_carries_the_conversation_and_opens_by_link(page, moot
     await page.locator(".turn .summary").first.click()
     await expect(stage(page, "math")).to_contain_text("17% × 240 = 40.8")
 
-    await button(second, "Copy link").click()
-    link = await page.evaluate("localStorage.clear(), navigator.clipboard.readText()")
+    link = await copied(page, button(second, "Copy link"))
+    await page.evaluate("localStorage.clear()")
     await page.goto("about:blank")
     await page.goto(link)
     await expect(page.locator(".earlier")).to_have_text(["What is 17% of 240?", "17% × 240 = 40.8"])
@@ -150,6 +147,7 @@ async def test_a_lost_connection_loses_neither_question_nor_run(page, moot, mode
     await expect(page.locator(".turn")).to_contain_text("Connection lost")
     await page.unroute("**/events?*")
     await expect(page.locator(".turn")).to_contain_text("Asking")
+    await eventually(lambda: model.calls)  # or the next test might get the call
     await moot.http.delete(f"/v1/runs/{run_id(page)}")
     await expect(page.locator(".turn")).to_contain_text("erased")
 

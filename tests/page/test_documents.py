@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.page.using import answered, button, drop, stage
+from tests.support.deployment import eventually
 from tests.support.library import listed, upload
 
 FERRY = "# Harbour notes\n\nThe Skarn ferry leaves at 09:40. The Skarn ferry carries 120 passengers."
@@ -50,7 +51,8 @@ async def test_a_dropped_folder_is_walked_and_its_progress_shown(page, moot, tmp
     for kind in ("dragEnter", "dragOver", "drop"):
         await session.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 100, "data": data})
     await expect(page.get_by_role("progressbar", name="Sending manual/")).to_be_visible()
-    await page.unroute("**/v1/sources?wait=*")
+    [route] = await eventually(lambda: held)
+    await route.continue_()
     await expect(page.locator("#sources .row b")).to_have_text(["manual/a.txt", "manual/more/a.txt"])
     await expect(page.get_by_role("progressbar")).to_be_hidden()
 

@@ -19,6 +19,7 @@ async def test_services_show_who_is_alive_and_their_backlog(page, moot, model):
     await expect(page.get_by_role("row", name="General expert").locator("td")).to_have_text(
         ["Running", "1", "0"]
     )
+    await eventually(lambda: model.calls)  # or the next test might get the call
     await moot.http.post(f"/v1/runs/{run['id']}/cancel")
 
 

@@ -2,6 +2,8 @@
 
 from playwright.async_api import expect
 
+from tests.support.deployment import eventually
+
 
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
@@ -22,6 +24,13 @@ async def answered(page, question, mode=None):
     turn = await ask(page, question, mode)
     await expect(turn).to_have_attribute("aria-busy", "false")
     return turn
+
+
+async def copied(page, control):
+    """What the control puts on the clipboard."""
+    await page.evaluate("navigator.clipboard.writeText('')")
+    await control.click()
+    return await eventually(lambda: page.evaluate("navigator.clipboard.readText()"))
 
 
 def run_id(page):
