@@ -7,6 +7,7 @@ from moot.evaluation.algebra import open_algebra
 from moot.evaluation.scoring.expected import expect
 from moot.evaluation.scoring.verdict import score
 from moot_runtime.settings.math import MathSettings
+from tests.support.patience import unhurried
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -17,7 +18,7 @@ EXPAND = "Expand (x + 1)**2."
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def judge():
-    async with open_algebra(MathSettings(seconds=3)) as equivalent:
+    async with open_algebra(MathSettings(seconds=1)) as equivalent:
 
         async def judge(answer, reply, question=DERIVE):
             return await score(expect(question, [answer]), reply, equivalent)
@@ -51,7 +52,8 @@ async def judge():
     ids=lambda case: case[1],
 )
 async def test_right(judge, case):
-    assert (verdict := await judge(*case)).right, verdict
+    with unhurried():
+        assert (verdict := await judge(*case)).right, verdict
 
 
 @pytest.mark.parametrize(
@@ -75,11 +77,13 @@ async def test_right(judge, case):
     ids=lambda case: case[1],
 )
 async def test_wrong(judge, case):
-    assert not (verdict := await judge(*case)).right, verdict
+    with unhurried():
+        assert not (verdict := await judge(*case)).right, verdict
 
 
 async def test_a_hostile_formula_is_only_wrong(judge, tmp_path):
     for formula in ("9**9**9**9", "(x + y + z + 1)**9999", f"open('{tmp_path}/made', 'w')", "(" * 900 + "x"):
         assert not (await judge("6*x**2", f"Answer: {formula}")).right
     assert not list(tmp_path.iterdir())
-    assert (await judge("6*x**2", "Answer: 2x * 3x")).right
+    with unhurried():
+        assert (await judge("6*x**2", "Answer: 2x * 3x")).right

@@ -1,5 +1,7 @@
 """The branch within Moot, over a real bus."""
 
+from tests.support.patience import unhurried
+
 
 async def test_exact_questions_and_follow_ups_cost_no_model_call(moot, model):
     await moot.start(plus=["math"])
@@ -21,9 +23,10 @@ async def test_a_remark_that_was_set_aside_is_named_and_the_answer_is_not_exact(
 
 
 async def test_runaway_questions_end_clearly_and_the_next_one_works(moot, model):
-    moot.config["math"] = {"seconds": 3}
+    moot.config["math"] = {"seconds": 1}
     await moot.start(plus=["math"])
-    state = await moot.ask("2**30**5")
+    with unhurried():
+        state = await moot.ask("2**30**5")
     assert (state["status"], state["error"]["code"]) == ("failed", "math_limit")
     assert "1,000,000 digits" in state["error"]["message"]
 
@@ -31,7 +34,8 @@ async def test_runaway_questions_end_clearly_and_the_next_one_works(moot, model)
     solved = (state["final_answer"] or "").endswith("x = -ln(1 - y)/18000000")
     assert solved or "math.seconds" in state["error"]["message"]
 
-    assert (await moot.ask("6 * 7"))["final_answer"] == "6 × 7 = 42"
+    with unhurried():
+        assert (await moot.ask("6 * 7"))["final_answer"] == "6 × 7 = 42"
     assert model.roles == []
 
 

@@ -12,6 +12,7 @@ from moot_runtime.settings.math import MathSettings
 from moot_services.math.pool import OverLimit, Pool, WorkerLost
 from moot_services.math.reading.problem import read
 from tests.support.deployment import eventually
+from tests.support.patience import unhurried
 
 ENDLESS = read("prime factors of (2^521 - 1)(2^607 - 1)")
 
@@ -21,7 +22,8 @@ def running(**settings):
 
 
 async def works(pool):
-    return (await pool.answer(read("6 * 7")))["text"] == "6 × 7 = 42"
+    with unhurried():
+        return (await pool.answer(read("6 * 7")))["text"] == "6 × 7 = 42"
 
 
 def gone(pid):
@@ -42,9 +44,10 @@ async def busy(pool):
 
 async def test_an_overrun_kills_the_worker_and_the_next_question_works():
     async with running(seconds=1, workers=1) as pool:
-        task, pid = await busy(pool)
+        assert await works(pool)
+        pid = pool.workers[0].child.process.pid
         with pytest.raises(OverLimit, match=r"1 s \(math.seconds\)"):
-            await task
+            await pool.answer(ENDLESS)
         assert await works(pool)
         assert gone(pid)
 
