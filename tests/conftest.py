@@ -19,9 +19,3 @@ async def moot(tmp_path, model):
     deployment = Deployment(tmp_path, model)
     yield deployment
     await deployment.aclose()
-
-
-@pytest.fixture
-def delivered_once(moot):
-    """For tests that count calls: a stall of a few seconds does not have a step delivered again."""
-    moot.config["delivery"]["ack_wait"] = 10

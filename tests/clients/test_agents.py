@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import os
+import threading
 
 import openai
 import pydantic
@@ -78,11 +79,14 @@ async def test_a_call_arrives_while_it_is_written_and_leaving_cancels_it(moot, m
 
 
 async def test_two_attempts_at_a_call_are_never_spliced(moot, model):
-    model.script["expert"] = lambda _: Say(
-        calls=[OSLO], pace=0.05, drop_after=2 if len(model.calls) == 1 else None
-    )
+    broken = Say(calls=[OSLO], stall_after=2, resume=threading.Event(), drop_after=2)
+    model.script["expert"] = lambda _: broken if len(model.calls) == 1 else Say(calls=[OSLO])
     async with moot.chat_stream("Do I need a coat?", tools=TOOLS, tool_choice="required") as response:
-        events = [event async for event in chunks(response)]
+        events = []
+        async for event in chunks(response):
+            events.append(event)
+            if "city" in str(event):
+                broken.resume.set()
     assert events[-1]["error"]["code"] == "stream_interrupted"
     assert (await moot.ended(response.headers["x-moot-run-id"]))["tool_calls"][0]["arguments"] == OSLO[1]
 
@@ -150,7 +154,7 @@ async def test_json_is_parsed_whether_or_not_the_back_end_takes_a_format(client,
 async def test_a_relayed_request_is_neither_cut_nor_given_a_footer(moot, model):
     long, form = asking("word " * 9000), {"response_format": {"type": "json_object"}}
     model.script["expert"] = Say('{"a": 1, "b": 2}', stall_after=2)
-    completion, state = await chat(moot, long, extra_body={"deadline_seconds": 2}, **form)
+    completion, state = await chat(moot, long, extra_body={"deadline_seconds": 5}, **form)
     assert (completion.choices[0].message.content, completion.choices[0].finish_reason) == (
         '{"a": 1,',
         "length",

@@ -15,6 +15,14 @@ from tests.support.deployment import SPINE, eventually
 NODES = ["nats-0", "nats-1", "nats-2"]
 
 
+def consumers_in(report, name):
+    """A node that is behind the others may not have the stream or its consumers yet."""
+    for account in report.get("account_details", ()):
+        for stream in account.get("stream_detail", ()):
+            if stream["name"] == name:
+                yield from filter(None, stream.get("consumer_detail", ()))
+
+
 async def lag_as_keda_reads_it(stage, trigger):
     """From the consumer's leader, which it finds through the routes and the headless Service."""
     endpoint, port = trigger["natsServerMonitoringEndpoint"].split(":")
@@ -25,13 +33,10 @@ async def lag_as_keda_reads_it(stage, trigger):
         node = names[route.partition(":")[0]].partition(".")[0]
         address = stage.hosts[f"{node}.{endpoint}".removesuffix(".moot.svc")]
         query = {"acc": trigger["account"], "consumers": "true", "config": "true"}
-        [account] = (await stage.http.get(f"http://{address}:{port}/jsz", params=query)).json()[
-            "account_details"
-        ]
-        [stream] = [each for each in account["stream_detail"] if each["name"] == trigger["stream"]]
-        [consumer] = [each for each in stream["consumer_detail"] if each["name"] == trigger["consumer"]]
-        if consumer["cluster"].get("leader") == node:
-            return consumer["num_pending"] + consumer["num_ack_pending"]
+        report = (await stage.http.get(f"http://{address}:{port}/jsz", params=query)).json()
+        for consumer in consumers_in(report, trigger["stream"]):
+            if (consumer["name"], consumer.get("cluster", {}).get("leader")) == (trigger["consumer"], node):
+                return consumer["num_pending"] + consumer["num_ack_pending"]
     return None
 
 

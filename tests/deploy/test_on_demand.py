@@ -22,8 +22,13 @@ async def test_a_sleeping_expert_is_planned_for_and_its_backlog_shows(moot):
 
 
 async def test_otherwise_its_questions_go_to_one_that_is_running(moot):
+    async def is_gone():
+        return not await moot.host.roster.has("expert.code")
+
     await moot.start(*SPINE, "expert.general")
     stop = await moot.start("expert.code")
+    await eventually(lambda: moot.host.roster.has("expert.code"))
     await stop()
+    await eventually(is_gone)
     state = await moot.ask(QUESTION, deadline_seconds=30)
     assert (state["status"], state["plan"]["assignments"][0]["branch"]) == ("completed", "expert.general")

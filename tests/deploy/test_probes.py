@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import signal
+import threading
 
 import httpx
 
@@ -26,6 +27,7 @@ def prober(http, port):
 async def test_probes_follow_a_service_that_starts_before_its_bus(moot):
     async with bus.embedded(moot.folder / "bus") as url:
         moot.env["MOOT_NATS_URL"] = url
+    free_port(int(url.rpartition(":")[2]))  # The bus must find its port free each time.
     port = free_port()
     probe = prober(moot.http, port)
     process = await moot.spawn("service", "aggregator", "--port", str(port), "--wait", ready="Waiting")
@@ -42,7 +44,8 @@ async def test_probes_follow_a_service_that_starts_before_its_bus(moot):
 
 
 async def test_a_stopping_service_is_alive_but_not_ready_until_its_work_is_done(moot, model):
-    model.script["expert"] = Say("Worth the wait.", wait=1.5)
+    seen_stopping = threading.Event()
+    model.script["expert"] = Say("Worth the wait.", stall_after=0, resume=seen_stopping)
     await moot.start(minus=EXPERTS)
     port = free_port()
     process = await moot.spawn("service", "expert.general", "--port", str(port))
@@ -50,6 +53,7 @@ async def test_a_stopping_service_is_alive_but_not_ready_until_its_work_is_done(
     await eventually(lambda: model.calls)
     process.send_signal(signal.SIGTERM)
     await eventually(lambda: prober(moot.http, port)(200, 503, "stopping"))
+    seen_stopping.set()
     assert (await asking)["final_answer"] == "Worth the wait."
     assert (await process.wait(), len(model.calls)) == (0, 1)
 

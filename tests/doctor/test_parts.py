@@ -5,11 +5,13 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from moot.bus import find_program
 from moot.doctor import bus, outside, stores
+from moot_contracts.hints import Presence
 from tests.doctor.findings import only, report
 from tests.support.bolt import free_port
 from tests.support.chroma import ChromaServer
@@ -19,12 +21,26 @@ from tests.support.website import Response, Website
 PASSWORD = "not-to-be-shown"
 
 
-@pytest.fixture(autouse=True)
-def brief_roll_call(monkeypatch):
-    monkeypatch.setattr(bus, "_ROLL_CALL_SECONDS", 0.5)
+@pytest.fixture
+def roll_call_of(monkeypatch):
+    """Has the roll call last until that many replicas have answered, and not for a set time."""
+    heard = set()
+
+    def hear(data):
+        presence = Presence.model_validate_json(data)
+        heard.add((presence.service, presence.replica))
+        return presence
+
+    def expect(count):
+        monkeypatch.setattr(bus, "Presence", SimpleNamespace(model_validate_json=hear))
+        patient = SimpleNamespace(sleep=lambda _: eventually(lambda: len(heard) >= count))
+        monkeypatch.setattr(bus, "asyncio", patient)
+
+    return expect
 
 
-async def test_services_with_no_worker_are_named_with_their_backlog(moot):
+async def test_services_with_no_worker_are_named_with_their_backlog(moot, roll_call_of):
+    roll_call_of(4)
     await moot.start("gateway", "aggregator", "expert.general")
     await moot.start("aggregator")
     await (await moot.start("planner"))()
@@ -35,7 +51,8 @@ async def test_services_with_no_worker_are_named_with_their_backlog(moot):
     assert only(lines, "warn: expert.code has no live worker")
 
 
-async def test_a_sleeping_expert_is_a_worry_only_when_work_waits(moot):
+async def test_a_sleeping_expert_is_a_worry_only_when_work_waits(moot, roll_call_of):
+    roll_call_of(len(SPINE))
     moot.config["experts_on_demand"] = True
     await moot.start(*SPINE)
     run = await moot.ask("Hello", mode="direct", wait=False)
@@ -50,7 +67,8 @@ async def test_a_sleeping_expert_is_a_worry_only_when_work_waits(moot):
     assert not [line for line in lines if line.startswith("fail")]
 
 
-async def test_a_full_log_and_too_few_copies(moot):
+async def test_a_full_log_and_too_few_copies(moot, roll_call_of):
+    roll_call_of(1)
     await moot.start("gateway")
     await moot.ask("Hello", wait=False)
     moot.config["store"] = {"max_bytes": 100, "replicas": 3}

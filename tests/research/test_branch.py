@@ -1,12 +1,15 @@
 """Research through the whole pipeline, over a local site, a scripted SearXNG, a real searx and documents."""
 
+import asyncio
 import threading
 
 import pytest
 
 from moot_runtime.errors import Unreachable
 from moot_runtime.library.access import Library
+from moot_runtime.log.topology import RUNS
 from moot_runtime.text.markup import is_active
+from tests.support.branches import offered
 from tests.support.deployment import eventually
 from tests.support.library import upload
 from tests.support.searx import searx
@@ -56,26 +59,18 @@ def results(site, relevant, others):
     return {"results": news + asides}
 
 
-def by_round(engine, answer):
+def by_round(moot, engine, answer):
     """The first query of a round gets new pages. Its others get the same ones."""
-    given = {}
+    given, loop = {}, asyncio.get_running_loop()
 
     def search(request):
-        round = len(rounds)
+        stored = moot.host.connection.jetstream().stream_info(RUNS, "moot.v1.*.*.researched.*")
+        round = len(asyncio.run_coroutine_threadsafe(stored, loop).result().state.subjects or ())
         if round not in given:
             given[round] = answer(round)
         return given[round]
 
-    rounds = []
     engine.pages["/search"] = search
-    return rounds
-
-
-async def count_rounds(moot, rounds):
-    async def note(message):
-        rounds.append(message.subject)
-
-    await moot.host.connection.subscribe("moot.v1.*.*.researched.*", cb=note)
 
 
 async def test_a_page_is_read_cited_and_checked_with_one_model_call(moot, model, site, engine):
@@ -92,9 +87,8 @@ async def test_a_page_is_read_cited_and_checked_with_one_model_call(moot, model,
 
 @pytest.mark.parametrize(("relevant", "others", "expected"), [(1, 3, 3), (2, 2, 1)])
 async def test_fewer_than_half_relevant_means_another_round(moot, site, engine, relevant, others, expected):
-    rounds = by_round(engine, lambda _: results(site, relevant, others))
+    by_round(moot, engine, lambda _: results(site, relevant, others))
     await moot.start(plus=["research"])
-    await count_rounds(moot, rounds)
     found = (await moot.ask(QUESTION))["research_result"]
     counts = {"round": expected, "relevant_count": relevant, "total_count": 4}
     assert (found["iteration_count"], found["relevance_evaluation"]) == (expected, counts)
@@ -186,10 +180,10 @@ async def test_another_worker_resumes_at_the_stored_round(moot, site, engine):
             free.wait(60)
         return results(site, 1, 3) if round == 0 else results(site, 2, 0)
 
-    rounds = by_round(engine, answer)
+    by_round(moot, engine, answer)
     await moot.start()
-    await count_rounds(moot, rounds)
     stop = await moot.start("research")
+    await offered(moot, "research")
     run = (await moot.http.post("/v1/runs", json={"query": QUESTION, "wait": False})).json()
     await eventually(stuck.is_set)
     assert (await moot.state(run["id"]))["research_result"]["iteration_count"] == 1

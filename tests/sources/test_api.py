@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 from moot_contracts.sources import UPLOADS
 from moot_runtime.graph.opening import open_store
@@ -156,9 +157,17 @@ async def test_a_late_write_to_the_graph_is_undone(moot, monkeypatch):
 
 async def test_the_model_is_asked_for_facts_once_and_only_on_request(moot, model):
     fact = {"subject": "Kestrel", "relation": "depends on", "object": "Osprey"}
-    model.script["expert"] = Say(json.dumps({"facts": [fact]}), wait=1.5)
-    moot.config["delivery"]["ack_wait"] = 1
+    beaten = threading.Event()
+
+    async def hear(reply):
+        if reply.data == b"+WPI":
+            beaten.set()
+
+    # The model outlasts a heartbeat. If that came late or never, the job would be delivered again.
+    model.script["expert"] = Say(json.dumps({"facts": [fact]}), stall_after=0, resume=beaten)
+    moot.config["delivery"]["ack_wait"] = 6
     await moot.start("gateway", "ingest")
+    await moot.host.connection.subscribe(f"$JS.ACK.{topology.JOBS}.ingest_slow.>", cb=hear)
     files = {"notes.txt": "Kestrel depends on Osprey."}
     assert ((await upload(moot, files))[0]["facts"], model.calls) == (0, [])
     assert (await upload(moot, files, facts=True))[0]["facts"] == 1

@@ -65,13 +65,14 @@ async def test_a_folder_has_one_opener_at_a_time_and_compares_by_cosine(tmp_path
         assert await second.use("things", count) == 0
 
 
-async def test_a_hung_or_dead_server_is_unreachable_and_its_password_is_kept(tmp_path, caplog):
+async def test_a_hung_or_dead_server_is_unreachable_and_its_password_is_kept(tmp_path, caplog, monkeypatch):
     caplog.set_level("DEBUG")
     with ChromaServer(tmp_path) as server:
         url = server.url.replace("//", "//me:hunter2@")
-        async with opened(tmp_path, url, seconds=1) as used, opened(tmp_path, url, seconds=0.2) as unused:
+        async with opened(tmp_path, url) as used, opened(tmp_path, url, seconds=0.2) as unused:
             assert await used.names() == []
-            with server.hung():
+            with server.hung(), monkeypatch.context() as patch:
+                patch.setattr(used, "_seconds", 0.2)
                 for chroma in (used, unused):
                     with pytest.raises(Unreachable, match=f"Chroma at 127.0.0.1:{server.port} cannot"):
                         await chroma.names()

@@ -5,7 +5,7 @@ import json
 import os
 
 from moot_gateway.intake import Intake
-from moot_runtime.sources.catalog import Catalog
+from moot_runtime.log import topology
 from tests.support.deployment import eventually
 from tests.support.library import library, listed, upload
 
@@ -83,16 +83,20 @@ async def test_replicas_share_nothing_on_disk_and_a_killed_one_loses_nothing(moo
     moot.config["delivery"]["ack_wait"] = 1
     await moot.start("gateway")
     first = await moot.spawn("service", "ingest", MOOT_DATA_DIR=str(moot.folder / "first"))
-    catalog = Catalog(moot.host.connection)
     await upload(moot, {f"{n}.txt": f"Crate {n} holds old rope." for n in range(20)})
-    version = await catalog.version("local")
-    await upload(moot, {f"{n}.txt": f"Crate {n} holds new sails." for n in range(200)}, wait=False)
+
+    async def texts():
+        return (await moot.host.connection.jetstream().stream_info(topology.TEXTS)).state.messages
 
     async def under_way():
-        return await catalog.version("local") > version
+        return await texts() > before
 
-    await eventually(under_way)
-    first.kill()
+    before = await texts()
+    with chroma_server.hung():  # Its jobs get as far as their vectors.
+        await upload(moot, {f"{n}.txt": f"Crate {n} holds new sails." for n in range(200)}, wait=False)
+        await eventually(under_way)
+        first.kill()
+        await first.wait()
     assert "pending" in {source["status"] for source in (await listed(moot)).values()}
     second = await moot.spawn("service", "ingest", MOOT_DATA_DIR=str(moot.folder / "second"))
 
@@ -113,6 +117,7 @@ async def test_with_chroma_on_disk_a_second_replica_stands_by(moot):
     assert (await upload(moot, {"a.txt": "Apples."}))[0]["outcome"] == "added"
     assert (await library(moot).search("local", ["fruit"], 1))[0][0].file == "a.txt"
     first.kill()
+    await first.wait()
     assert (await upload(moot, {"b.txt": "A blue car."}))[0]["outcome"] == "added"
     found = await library(moot).search("local", ["fruit", "vehicle"], 1)
     assert [hits[0].file for hits in found] == ["a.txt", "b.txt"]

@@ -126,10 +126,14 @@ async def test_the_last_change_wins_however_slow_the_others_are(moot, monkeypatc
 
 
 async def test_removing_a_source_removes_its_text_from_the_disk(moot, tmp_path_factory):
+    def has_it(path):
+        with contextlib.suppress(FileNotFoundError):  # The servers' temporary files come and go.
+            return b"xylophonic" in path.read_bytes()
+
     def files_with_it():
         folders = [moot.folder, *tmp_path_factory.getbasetemp().glob("chroma*")]
         files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
-        return [path for path in files if b"xylophonic" in path.read_bytes()]
+        return [path for path in files if has_it(path)]
 
     await moot.start("gateway", "ingest")
     shelf = library(moot)

@@ -17,7 +17,6 @@ async def shared(folder, *plus):
     with ModelServer() as model:
         async with contextlib.aclosing(Deployment(folder, model)) as moot:
             moot.config["cache"] = {"timeout": 4}
-            moot.config["delivery"]["ack_wait"] = 10
             await moot.start(plus=plus)
             moot.http.headers.update(FRESH)
             moot.model, moot.usual_script = model, dict(model.script)

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.support.branches import offered
 from tests.support.deployment import eventually
 from tests.support.model_server import Say
 
@@ -30,7 +31,9 @@ async def start(moot, **servers):
     """Returns a function that stops the branch."""
     moot.config["tools"] = {"servers": servers}
     await moot.start()
-    return await moot.start("tools")
+    stop = await moot.start("tools")
+    await offered(moot, "tools")
+    return stop
 
 
 async def offers(moot, text):

@@ -12,6 +12,7 @@ from moot_runtime.errors import SetupError
 from moot_runtime.settings.tools import ServerSettings
 from moot_services.tools.catalog import ToolFailed
 from moot_services.tools.connection import Connection
+from tests.support.bolt import free_port
 from tests.support.deployment import eventually
 
 
@@ -53,8 +54,7 @@ async def test_a_stalled_call_times_out_and_its_server_is_replaced(shop):
 
 
 async def test_an_http_server_that_restarted_is_reached_again(shop):
-    with socket.create_server(("127.0.0.1", 0)) as reserved:
-        port = reserved.getsockname()[1]
+    port = free_port()
     async with connected(url=f"http://127.0.0.1:{port}/mcp", allow=["stock_level"]) as connection:
         for _ in range(2):
             server = await asyncio.create_subprocess_exec(*shop.command, str(port))

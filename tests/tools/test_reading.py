@@ -156,11 +156,16 @@ def test_a_look_alike_is_not_claimed(question):
         ("3 gallons in litres", "US measures are assumed."),
         ("2 GB in MB", "Prefixes are decimal"),
         ("variance of 1, 2, 4", "taken as a sample"),
-        ("How many days until Christmas?", f"Today is {dt.date.today().year}"),
     ],
 )
 def test_ambiguous_input_has_its_reading_stated(question, stated):
     assert stated in " ".join(read(question)[0].notes)
+
+
+def test_the_day_that_is_taken_for_today_is_stated():
+    before = dt.date.today()
+    notes = " ".join(read("How many days until Christmas?")[0].notes)
+    assert any(f"Today is {day.year}" in notes for day in (before, dt.date.today()))
 
 
 PIECES = sorted({word for question in [*EXACT, *WITH_CONTEXT, *NOT_CLAIMED] for word in question.split()})

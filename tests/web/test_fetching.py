@@ -102,7 +102,7 @@ async def test_pages_are_fetched_together_up_to_a_limit(web, site):
         while max(counts) < 3:
             time.sleep(0.01)
         time.sleep(0.03)
-        inside.remove(request)
+        inside.pop()
         return Response("Hello", "text/plain")
 
     site.pages["/"], limited = slow, web(concurrency=3)
