@@ -25,6 +25,7 @@ def processes_of(moot):
 
 
 async def test_a_killed_server_finishes_its_run_after_a_restart(moot, model):
+    moot.config["delivery"]["ack_wait"] = 8  # about what the restart takes
     model.script["merger"] = lambda _: Say("Merged.", wait=FOR_EVER if len(model.of("merger")) == 1 else 0)
     server = await moot.spawn("serve", "--port", "0")
     run = await moot.ask("Why is ice slippery?", mode="deep", wait=False)
@@ -45,10 +46,11 @@ async def test_a_killed_server_finishes_its_run_after_a_restart(moot, model):
 
     server.send_signal(signal.SIGINT)
     assert await server.wait() == 0
-    await eventually(lambda: not processes_of(moot), seconds=2)
+    await eventually(lambda: not processes_of(moot))
 
 
 async def test_a_run_survives_a_killed_nats_server_and_sigterm_lets_it_finish(moot, model):
+    moot.config["delivery"]["ack_wait"] = 3  # for what the killed server had sent
     model.script["expert"] = Say("Still here.", wait=1.5)
     server = await moot.spawn("serve", "--port", "0")
     asking = asyncio.create_task(moot.ask("Hello"))
@@ -56,9 +58,8 @@ async def test_a_run_survives_a_killed_nats_server_and_sigterm_lets_it_finish(mo
     next(p for p in processes_of(moot) if p.info["name"] == "nats-server").kill()
     assert (await asking)["final_answer"] == "Still here."
 
-    model.calls.clear()
     asking = asyncio.create_task(moot.ask("Hello again"))
-    await eventually(lambda: model.calls)
+    await eventually(lambda: any(call.last == "Hello again" for call in model.calls))
     server.terminate()
     assert (await asking)["final_answer"] == "Still here."
     assert await server.wait() == 0
@@ -78,7 +79,7 @@ async def test_commands_at_once_share_one_server_and_leave_nothing_behind(moot, 
     assert piped[1] == "You said: Good day, señor\n"
     follow_up = next(call for call in model.calls if call.last == "Two")
     assert [m["content"] for m in follow_up.body["messages"]] == ["One", "You said: One", "Two"]
-    await eventually(lambda: not processes_of(moot), seconds=2)
+    await eventually(lambda: not processes_of(moot))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -87,7 +88,7 @@ async def test_interrupting_ask_cancels_its_run_and_leaves_nothing_behind(moot, 
     ask = await moot.spawn("ask", "Hello", ready="Once upon")
     ask.send_signal(number)
     await ask.wait()
-    await eventually(lambda: not processes_of(moot), seconds=10)
+    await eventually(lambda: not processes_of(moot))
     [run] = json.loads((await moot.command("runs", "--json"))[1])["data"]
     assert run["status"] == "cancelled"
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from tests.support.branches import offered
 from tests.support.collector import Collector
 from tests.support.deployment import EXPERTS, SPINE, chunks, eventually, text_of
 from tests.support.model_server import Say
@@ -21,6 +22,8 @@ async def test_one_trace_runs_through_every_process(moot, model):
         env = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url, "OTEL_BSP_SCHEDULE_DELAY": "100"}
         names = [*SPINE, "math", "expert.general", "expert.code"]
         await asyncio.gather(*(moot.spawn("service", name, "--port", "0", **env) for name in names))
+        await moot.start_own()  # The planner hears the replies to its roll call too.
+        await offered(moot, "math", "expert.general", "expert.code")
         state = await moot.ask(
             "Which fish is the zebrafish? What is 17% of 240?",
             mode="deep",
@@ -30,13 +33,13 @@ async def test_one_trace_runs_through_every_process(moot, model):
         assert "40.8" in state["final_answer"]
 
         def complete():
-            ids = {CALLER, *(span.id for span in collector.spans)}
-            named = [span.name for span in collector.spans]
+            spans = {span.id: span for span in list(collector.spans)}
+            named = [span.name for span in spans.values()]
             calls = named.count("chat openai/scripted") == len(model.calls)
-            return calls and "send ended" in named and all(span.parent in ids for span in collector.spans)
+            referred = {other for span in spans.values() for other in (span.parent, *span.links)}
+            return calls and "send ended" in named and referred <= {CALLER, *spans} and spans
 
-        await eventually(complete)
-    spans = {span.id: span for span in collector.spans}
+        spans = await eventually(complete)
     assert {span.trace for span in spans.values()} == {TRACE}
     assert {span.service for span in spans.values()} == {f"moot-{name}" for name in names}
     edges = {(spans[s.parent].name if s.parent in spans else "caller", s.name) for s in spans.values()}
@@ -74,6 +77,7 @@ async def test_a_worker_is_killed_half_way_through_its_answer(moot, model, retry
             events.append(event)
             if text_of([event]) == " word9":
                 worker.kill()
+                moot.config["delivery"]["ack_wait"] = 4  # only now, or a slow first call would be made twice
                 await moot.start("expert.general")
     run_id = response.headers["x-moot-run-id"]
     assert (await moot.ended(run_id))["final_answer"] == retry

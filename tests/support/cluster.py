@@ -3,22 +3,19 @@
 import asyncio
 import contextlib
 import json
-import socket
 
 import nats
 
 from moot.bus import find_program
 from moot_runtime.log.topology import RUNS
+from tests.support.bolt import free_port
 from tests.support.deployment import eventually
 
 
 class Cluster:
     def __init__(self, folder):
         self._folder = folder
-        with contextlib.ExitStack() as held:
-            ports = [
-                held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(6)
-            ]
+        ports = [free_port() for _ in range(6)]
         self._ports = {f"n{n}": (ports[n], ports[n + 3]) for n in range(3)}
         self._servers = {}
         self.url = ",".join(f"nats://127.0.0.1:{port}" for port in ports[:3])
