@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import contextlib
-import sys
 from functools import partial
 
 import uvloop
@@ -66,8 +65,7 @@ async def serve(names: list[str], branch_seconds: float) -> None:
             listener = bind(settings, "127.0.0.1", 0)
             await stack.enter_async_context(serving(host, listener))
             where = f" at {url_of(listener)}/v1"
-        print(f"Moot is serving{where}", file=sys.stderr, flush=True)
-        await until_signalled(host)
+        await until_signalled(host, f"empty nodes{where}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Sequence
 
 from moot import catalogue
@@ -47,13 +48,14 @@ async def hosting(
         yield host
 
 
-async def until_signalled(host: Host) -> None:
+async def until_signalled(host: Host, serving: str) -> None:
     """SIGTERM lets work in hand finish. Ctrl-C hands it back to the log at once; a second one exits."""
     settle_in()
     received: asyncio.Queue[signal.Signals] = asyncio.Queue()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, received.put_nowait, number)
+    print(f"Moot is serving {serving}", file=sys.stderr, flush=True)  # not before a signal would be heeded
     if await received.get() == signal.SIGINT:
         host.grace = 0
     loop.add_signal_handler(signal.SIGINT, os._exit, 130)

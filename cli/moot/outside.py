@@ -26,5 +26,4 @@ async def _serve(service: Service) -> None:
     if not (url := joining.bus_of(settings)):
         raise SetupError("There is no bus to join. Set MOOT_NATS_URL, or start `moot serve` first.")
     async with Host.connect(settings, url, owns_topology=False) as host, host.running([service]):
-        print(f"Moot is serving {service.name}", file=sys.stderr, flush=True)
-        await until_signalled(host)
+        await until_signalled(host, service.name)

@@ -43,8 +43,8 @@ async def serve(settings: Settings, address: str, port: int, *, temporary: bool)
         url, model = url_of(listener), settings.model("default").name
         directory.announce(Address(url=url, nats_url=nats_url, model=model, temporary=temporary))
         stack.callback(directory.withdraw)
-        print(f"Moot is serving {model} at {url}/v1\nIts web page is at {url}", file=sys.stderr, flush=True)
-        ends = [until_signalled(host), *([_until_deserted(directory, host, held)] if temporary else [])]
+        signalled = until_signalled(host, f"{model} at {url}/v1\nIts web page is at {url}")
+        ends = [signalled, *([_until_deserted(directory, host, held)] if temporary else [])]
         _, pending = await asyncio.wait(map(asyncio.create_task, ends), return_when=asyncio.FIRST_COMPLETED)
         for task in pending:
             task.cancel()

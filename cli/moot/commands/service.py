@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import sys
 
 GATEWAY_PORT = 8000
 
@@ -47,7 +46,6 @@ async def run(args: argparse.Namespace) -> int:
         if args.wait:
             await joining.await_bus(settings, nats_url)
         probes.host = await stack.enter_async_context(hosting(settings, nats_url, [args.name], listener))
-        print(f"Moot is serving {args.name}{where}", file=sys.stderr, flush=True)
-        await until_signalled(probes.host)
+        await until_signalled(probes.host, f"{args.name}{where}")
         probes.stopping = True
     return 0
