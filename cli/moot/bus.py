@@ -36,7 +36,10 @@ def find_program() -> str:
 async def embedded(data_dir: Path) -> AsyncIterator[str]:
     """Yields the server's URL, credentials included."""
     server = _Server(find_program(), data_dir)
-    await server.start()
+    try:
+        await server.start()
+    except _PortTaken:  # between being picked and being used
+        await (server := _Server(find_program(), data_dir)).start()
     keeping = asyncio.create_task(server.keep_alive())
     try:
         yield server.url
@@ -44,6 +47,10 @@ async def embedded(data_dir: Path) -> AsyncIterator[str]:
         keeping.cancel()
         await asyncio.wait([keeping])
         await server.child.stop()
+
+
+class _PortTaken(SetupError):
+    pass
 
 
 class _Server:
@@ -72,7 +79,8 @@ class _Server:
                     )
                 while "Server is ready" not in (said := log.read_text(errors="replace")):
                     if not self.child.running:
-                        raise SetupError(f"nats-server did not start: {said.strip()[-300:]}")
+                        fault = _PortTaken if "address already in use" in said else SetupError
+                        raise fault(f"nats-server did not start: {said.strip()[-300:]}")
                     await asyncio.sleep(0.01)
         except TimeoutError:
             raise SetupError(
