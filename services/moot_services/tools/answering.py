@@ -17,7 +17,7 @@ from moot_services.tools.reading.leftover import asks_several_things
 from moot_services.tools.reading.mentions import Mentions, mentions
 from moot_services.tools.reading.question import LONGEST_QUESTION, Reading, read
 from moot_services.tools.shortlist import Shortlist
-from moot_services.tools.toolbox import Toolbox
+from moot_services.tools.toolbox import Toolbox, first_started
 
 _NO_TOOL = "No tool fits the question."
 _UNKNOWN = "The outcome is unknown: the call may have taken effect, and Moot will not repeat it."
@@ -59,6 +59,7 @@ class Answerer:
         refused: set[str] = set()
         # A server that is still starting is waited for only when no tool at hand will do.
         while True:
+            starting = self.toolbox.starting()
             tools = await self._candidates(said, with_own=not readings)
             options = {name: str(reply.structured["reading"]) for name, (_, reply) in ready.items()}
             options |= {label: tool.summary for label, tool in tools.items()}
@@ -71,10 +72,11 @@ class Answerer:
                         else await self._use(job, tools[name], said)
                     )
                 refused |= set(options)
-            if not await self.toolbox.one_more_started():
+            if not starting:
                 problems = [connection.problem for connection in self.toolbox.outside if connection.problem]
                 job.step.notes += problems
                 return job.task.declined(" ".join([_NO_TOOL, *problems]))
+            await first_started(starting)
 
     async def _try(self, reading: Reading) -> ToolReply:
         return await self.toolbox.own.call(reading.call.tool, reading.call.arguments)

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from moot_runtime.settings.tools import BUILT_IN, ServerSettings, ToolsSettings
@@ -45,11 +45,15 @@ class Toolbox:
             await self.own.refresh()
         return self.own.tools
 
-    async def one_more_started(self) -> bool:
-        """Waits for the next server that is still on its first try; False if none is."""
-        waits = [asyncio.create_task(c.tried.wait()) for c in self.outside if not c.tried.is_set()]
-        try:
-            return bool(waits and await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))
-        finally:
-            for wait in waits:
-                wait.cancel()
+    def starting(self) -> list[Connection]:
+        """The servers that are still on their first try."""
+        return [connection for connection in self.outside if not connection.tried.is_set()]
+
+
+async def first_started(connections: Sequence[Connection]) -> None:
+    waits = [asyncio.create_task(connection.tried.wait()) for connection in connections]
+    try:
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for wait in waits:
+            wait.cancel()
