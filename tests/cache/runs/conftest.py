@@ -15,7 +15,6 @@ def prepared(moot, model, shared_embedder, monkeypatch):
     monkeypatch.setattr("moot.hosting.Embedder", lambda: shared_embedder)
     model.script["expert"] = lambda call: f"Answer {len(model.of('expert'))}."
     moot.config["cache"] = {"timeout": 30}
-    monkeypatch.setattr("moot_gateway.caching._PATIENCE", 30)
     monkeypatch.setattr("moot_services.cache.vectors._SERVER_SECONDS", 30)
 
 

@@ -53,7 +53,8 @@ async def test_a_cache_that_is_silent_broken_or_gone_stops_no_run(moot, monkeypa
             await step.store(Held(run=asked.run, behind="another", until=asked.lookup.by + 0.2))
         await asyncio.sleep(FOR_EVER)
 
-    monkeypatch.setattr("moot_gateway.caching._PATIENCE", 2)
+    monkeypatch.setattr("moot_gateway.caching._PATIENCE", 1)
+    moot.config["cache"] = {"timeout": 1}
     await moot.start()
     stop = await moot.start_own(Service("cache", [Node(Asked, look_up)]))
     await eventually(lambda: moot.host.roster.has("cache"))
