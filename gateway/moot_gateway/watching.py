@@ -31,10 +31,13 @@ class Watch:
         self.known: dict[str, Entry] = {}
         self._hints: deque[Msg | None] = deque()
         self._waiter: asyncio.Future[None] | None = None
+        self._only_the_end = False
         self._log = log
 
     def hear(self, hint: Msg | None) -> None:
         """None dismisses it."""
+        if hint and self._only_the_end and self._sleeps_through(hint):
+            return
         if len(self._hints) < _BACKLOG:
             self._hints.append(hint)
         self._wake()
@@ -59,8 +62,17 @@ class Watch:
             news = await self._catch_up() if gapless or heard is None else [heard]
 
     async def wait(self) -> None:
+        self._only_the_end = True
         async for _ in self.follow():
             pass
+
+    def _sleeps_through(self, hint: Msg) -> bool:
+        """A chunk, or a message that this process has read already. It never has the end."""
+        if not hint.headers:
+            return True
+        if entry := self._log.recall(_record(hint)):
+            self.known[hint.headers["Nats-Subject"]] = entry
+        return entry is not None
 
     async def _catch_up(self) -> list[Entry]:
         """Reads until a pass finds nothing new, so that no entry is passed over for a later one."""
@@ -83,9 +95,7 @@ class Watch:
         try:
             if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
                 return Chunk.model_validate_json(hint.data)
-            headers = hint.headers or {}
-            record = Record(headers["Nats-Subject"], int(headers["Nats-Sequence"]), hint.data, headers)
-            return await self._log.open(record)
+            return await self._log.open(_record(hint))
         except (ValidationError, Unreadable, nats.errors.Error):
             return None
 
@@ -102,6 +112,11 @@ class Watch:
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
+
+
+def _record(hint: Msg) -> Record:
+    headers = hint.headers or {}
+    return Record(headers["Nats-Subject"], int(headers["Nats-Sequence"]), hint.data, headers)
 
 
 class Watches:

@@ -75,7 +75,7 @@ def fold(asked: Asked, turns: Sequence[Turn], messages: Sequence[Message]) -> Ru
         query=query_of(turns),
         worker_results=findings or None,
         agent_history=tuple(HistoryEntry.model_validate(visit, from_attributes=True) for visit in visits),
-        usage=sum((visit.usage for visit in visits), Usage()),
+        usage=sum((visit.usage for visit in visits if visit.usage.model_calls), Usage()),
         notes=tuple(dict.fromkeys(f"{visit.node}: {note}" for visit in visits for note in visit.notes)),
         trace_id=asked.trace_id,
         **fields | _by_branch(findings),

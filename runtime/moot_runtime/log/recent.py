@@ -33,7 +33,9 @@ class Recent:
         self._connection = connection
         self._reconnects = 0
         self._hearing_since = float("inf")
-        self._runs: OrderedDict[str, tuple[Run, dict[str, Copy]]] = OrderedDict()
+        self._runs: OrderedDict[str, tuple[Run, set[str]]] = OrderedDict()
+        self._copies: dict[str, Copy] = {}
+        """By subject."""
         self._ended: OrderedDict[str, None] = OrderedDict()
 
     def listening(self) -> None:
@@ -41,7 +43,7 @@ class Recent:
         self._reconnects, self._hearing_since = self._connection.stats["reconnects"], time.time()
 
     def ended(self, run_id: str) -> None:
-        self._runs.pop(run_id, None)
+        self._forget(run_id)
         self._ended[run_id] = None
         if len(self._ended) > _ENDINGS_KEPT:
             self._ended.popitem(last=False)
@@ -61,11 +63,15 @@ class Recent:
         if len(copy.data) > _LARGEST_KEPT or not self.vouches_for(run):
             return
         if run.id not in self._runs:
-            while self._runs and not self.vouches_for(next(iter(self._runs.values()))[0]):
-                self._runs.popitem(last=False)
-            self._runs[run.id] = run, {}
-        self._runs[run.id][1][subject] = copy
+            while self._runs and not self.vouches_for(oldest := next(iter(self._runs.values()))[0]):
+                self._forget(oldest.id)
+            self._runs[run.id] = run, set()
+        self._runs[run.id][1].add(subject)
+        self._copies[subject] = copy
 
-    def copy(self, run_id: str, subject: str) -> Copy | None:
-        known = self._runs.get(run_id)
-        return known[1].get(subject) if known else None
+    def copy(self, subject: str) -> Copy | None:
+        return self._copies.get(subject)
+
+    def _forget(self, run_id: str) -> None:
+        for subject in self._runs.pop(run_id, (None, ()))[1]:
+            del self._copies[subject]

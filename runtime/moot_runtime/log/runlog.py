@@ -64,7 +64,7 @@ class RunLog:
         return [entry.message for entry in await asyncio.gather(*map(self.write, messages))]
 
     async def read(self, subject: str) -> Entry | None:
-        copy = self.recent.copy(subjects.locate(subject)[0], subject)
+        copy = self.recent.copy(subject)
         if copy and copy.sequence and self.recent.vouches_for(copy.message.run):
             return Entry(copy.sequence, copy.message)
         record = await self.records.last(subject)
@@ -74,12 +74,18 @@ class RunLog:
         entry = await self.read(subjects.subject(run_id, kind.stage, name))
         return entry.message if entry and isinstance(entry.message, kind) else None
 
+    def recall(self, record: Record) -> Entry | None:
+        """What `open` would return, if this process has lately written or read the same."""
+        copy = self.recent.copy(record.subject)
+        if not copy or copy.data != record.data:
+            return None
+        copy.sequence = record.sequence
+        return Entry(record.sequence, copy.message)
+
     async def open(self, record: Record) -> Entry:
-        run_id, stage = subjects.locate(record.subject)
-        if (copy := self.recent.copy(run_id, record.subject)) and copy.data == record.data:
-            copy.sequence = record.sequence
-            return Entry(record.sequence, copy.message)
-        data = await self.records.content(record)
+        if entry := self.recall(record):
+            return entry
+        data, stage = await self.records.content(record), subjects.locate(record.subject)[1]
         try:
             message = STAGES[stage].model_validate_json(data)
         except ValidationError as error:

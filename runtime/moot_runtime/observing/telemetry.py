@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 
 from opentelemetry import trace
+from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
@@ -23,7 +25,7 @@ _PROPAGATOR = TraceContextTextMapPropagator()
 _service: ContextVar[str] = ContextVar("service", default="gateway")
 _passed_on: ContextVar[dict[str, str] | None] = ContextVar("passed_on", default=None)
 _TRACE_HEADERS = ("traceparent", "tracestate")
-_NO_SPAN = nullcontext()
+_NO_SPAN = nullcontext(trace.INVALID_SPAN)
 
 
 def _otlp(setting: str) -> str | None:
@@ -64,7 +66,6 @@ def exporting() -> Iterator[None]:
             processor.force_flush()
 
 
-@contextmanager
 def span(
     name: str,
     kind: SpanKind,
@@ -72,8 +73,30 @@ def span(
     *,
     service: str | None = None,
     parent: Mapping[str, str] | None = None,
-) -> Iterator[Span]:
+) -> AbstractContextManager[Span]:
     """`parent` holds the headers that name the parent span; without it the current span is the parent."""
+    if _processor():
+        return _recorded(name, kind, attributes, service, parent)
+    return _NO_SPAN if parent is None else _PassingOn(_continued(parent))
+
+
+def _continued(parent: Mapping[str, str]) -> dict[str, str]:
+    """The headers of the caller's trace if they are sound, and otherwise those of a new one."""
+    carrier: dict[str, str] = {}
+    if "traceparent" in parent:
+        _PROPAGATOR.inject(carrier, _PROPAGATOR.extract(parent, Context()))
+    ids = secrets.token_hex(24)
+    return carrier or {"traceparent": f"00-{ids[:32]}-{ids[32:]}-01"}
+
+
+@contextmanager
+def _recorded(
+    name: str,
+    kind: SpanKind,
+    attributes: Mapping[str, AttributeValue],
+    service: str | None,
+    parent: Mapping[str, str] | None,
+) -> Iterator[Span]:
     token = _service.set(service or _service.get())
     context = None if parent is None else _PROPAGATOR.extract(parent)
     with _tracer(_service.get()).start_as_current_span(
@@ -124,13 +147,14 @@ def messaging(
 
 
 class _PassingOn:
-    """A process that exports nothing makes no span for a message, and hands its trace on as it came."""
+    """A process that exports nothing makes no span, and hands the trace on as it came."""
 
     def __init__(self, parent: Mapping[str, str]) -> None:
         self._headers = {name: parent[name] for name in _TRACE_HEADERS if name in parent}
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Span:
         self._token = _passed_on.set(self._headers)
+        return trace.INVALID_SPAN
 
     def __exit__(self, *_: object) -> None:
         _passed_on.reset(self._token)
@@ -150,8 +174,7 @@ def headers() -> dict[str, str]:
 
 
 def trace_id() -> str | None:
-    context = span_context(headers().get("traceparent", ""))
-    return trace.format_trace_id(context.trace_id) if context.is_valid else None
+    return headers().get("traceparent", "")[3:35] or None
 
 
 def span_context(traceparent: str) -> SpanContext:

@@ -128,7 +128,7 @@ class Job:
 
     def _joined_here(self) -> bool:
         """The job of another result has begun the join, and is not acked before it has seen that through."""
-        joined = self._log.recent.copy(self._run_id, subjects.subject(self._run_id, Joined.stage))
+        joined = self._log.recent.copy(subjects.subject(self._run_id, Joined.stage))
         return joined is not None and joined.cause not in (None, self._record.subject)
 
     async def _over(self) -> bool:
