@@ -173,20 +173,3 @@ async def test_an_existing_database_answers_beside_moots_own(moot, bolt_url, own
     finally:
         await bolt.write("MATCH (n {test: $test}) DETACH DELETE n", test=owner)
         await bolt.aclose()
-
-
-@pytest.mark.parametrize("mode", ["auto", "deep"])
-async def test_a_question_that_cannot_be_read_is_answered_from_the_facts_near_its_entity(moot, model, mode):
-    facts = "Quorvex Mill,powered_by,Tarn Weir\nQuorvex Mill,owned_by,Heslop Trust\nAsh,owned_by,Nobody\n"
-    model.script |= {"expert": "A wild guess.", "merger": "Tarn Weir.", "pointer": '{"field": "none"}'}
-    await started(moot, f"subject,relation,object\n{facts}")
-    state = await moot.ask("How does Quorvex Mill get hold of its power these days?", mode=mode)
-    assert state["final_answer"].startswith("Tarn Weir [1].")
-    assert "written from some of your facts about Quorvex Mill" in state["final_answer"]
-    assert (state["graph_result"]["read_by"], state["graph_result"]["exact"]) == ("merger", False)
-    [merging] = model.of("merger")
-    assert "Quorvex Mill powered by Tarn Weir" in merging.last
-    assert "Nobody" not in merging.last and "wild guess" not in merging.last
-
-    for elsewhere in ("What does Quorvex Mill not own?", "Write a poem on Quorvex Mill and its power"):
-        assert (await moot.ask(elsewhere))["graph_result"] is None

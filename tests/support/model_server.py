@@ -18,6 +18,8 @@ _ROLES = {
     "Work the question out step by step": "thinking",
     "Say how likely": "rating",
     "You check a claim": "verifier",
+    "You say whether facts show": "weigher",
+    "You say whether a passage": "second opinion",
     "You pick the field of a record": "pointer",
     "You correct a statement": "corrector",
     "You rewrite a follow-up": "rewriter",
@@ -83,6 +85,8 @@ class ModelServer:
             "thinking": "A reasoned answer.",
             "rating": "90",
             "verifier": "Yes",
+            "weigher": "Yes",
+            "second opinion": "No",
             "corrector": "The source does not say.",
             "searcher": '{"queries": []}',
         }

@@ -7,15 +7,18 @@ from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.settings.graph import GraphSettings
 from moot_runtime.step import Step
 from moot_runtime.text.markup import escaped
-from moot_services.graph import namesakes, reply
+from moot_services.graph import namesakes, reply, weighing
 from moot_services.graph.likeness import Likeness
+from moot_services.graph.nearby import Nearby
 from moot_services.graph.pointing import Menu
 from moot_services.graph.reader import Choice, Reader
 from moot_services.graph.readings import Reading
-from moot_services.graph.wording import Unfit
+from moot_services.graph.walk import Place
+from moot_services.graph.wording import Unfit, Wording
 
 _SETTLED, _OPEN, _UNREAD = 0.95, 0.3, 0.1
-_PATHS, _PATHS_IN_DEPTH = 3, 5
+_WEIGHED, _WEIGHED_IN_DEPTH, _FOR_THE_MERGER = 1, 5, 3
+"""Paths, for a question that cannot be read."""
 _BY_CODE, _IN_DOUBT, _IN_PART = 0.9, 0.7, 0.5
 """Ranks of confidence, not measured probabilities."""
 
@@ -38,11 +41,11 @@ class Answerer:
         try:
             choice = await self._reader.read(task.run.owner, question, earlier)
         except Unfit as reason:
-            return await self._unread(task, question, str(reason))
+            return await self._unread(task, step, question, str(reason))
         reading = choice.readings[0] if choice.settled else await self._point(choice, step)
         if reading is None:
             return await self._unread(
-                task, question, "No path in the graph is clearly the one that is meant."
+                task, step, question, "No path in the graph is clearly the one that is meant."
             )
         if reading.proposed and reading.place.truncated and not reading.confirms:
             return task.declined("There are too many facts on that path to check them all.")
@@ -50,13 +53,12 @@ class Answerer:
 
     async def _answer(self, task: Task, choice: Choice, reading: Reading) -> Result:
         doubted = [*reading.wording.passed_over, *await choice.witness.unvouched(reading)]
-        namesake = await namesakes.may_be_meant(choice.question, reading, self._likeness)
-        identity = await namesakes.telling_apart(reading, choice.walk) if namesake else None
+        identity = await namesakes.identity(choice.question, reading, choice.walk, self._likeness)
         written = reply.write(reading, self._settings.most_answers, doubted, identity)
         plain = choice.settled and reading.literal and not (doubted or reading.trusted or choice.followed_up)
         # That a fact is missing does not make it false, so a "no" may be overruled.
         found = reading.confirms or not reading.proposed
-        exact = plain and found and not namesake
+        exact = plain and found and identity is None
         value = _IN_PART if doubted else _BY_CODE if choice.sure else _IN_DOUBT
         return task.answered(
             written.text,
@@ -68,17 +70,34 @@ class Answerer:
             detail={**written.detail, "read_by": "code" if choice.settled else "model"},
         )
 
-    async def _unread(self, task: Task, question: str, reason: str) -> Result:
+    async def _unread(self, task: Task, step: Step, question: str, reason: str) -> Result:
         if not (nearby := await self._reader.nearby(task.run.owner, question)):
             return task.declined(reason)
-        facts = nearby.facts(_PATHS_IN_DEPTH if task.run.mode == "deep" else _PATHS)
-        written = reply.as_notes(nearby.name, facts)
+        paths = _WEIGHED_IN_DEPTH if task.run.mode == "deep" else _WEIGHED
+        if place := await weighing.likeliest(nearby, question, paths, self._settings.model, step):
+            return await self._best_fit(task, question, nearby, place)
+        if not nearby.close:
+            return task.declined(reason)
+        written = reply.as_notes(nearby.mention.name, nearby.facts(_FOR_THE_MERGER))
         return task.answered(
             written.text,
             raw=True,
             sources=written.sources,
-            caveat=f"This was written from some of your facts about {escaped(nearby.name)}.",
+            caveat=f"This was written from some of your facts about {escaped(nearby.mention.name)}.",
             detail={**written.detail, "read_by": "merger"},
+        )
+
+    async def _best_fit(self, task: Task, question: str, nearby: Nearby, place: Place) -> Result:
+        reading = Reading(nearby.mention, Wording((), "list", frozenset()), (), place, 0, resembles=True)
+        identity = await namesakes.identity(question, reading, nearby.walk, self._likeness)
+        written = reply.write(reading, self._settings.most_answers, (), identity)
+        return task.answered(
+            written.text,
+            confidence=Confidence(value=_IN_PART, basis="reading"),
+            conclusive=True,
+            deliberated=True,
+            sources=written.sources,
+            detail={**written.detail, "read_by": "likeness"},
         )
 
     async def _point(self, choice: Choice, step: Step) -> Reading | None:

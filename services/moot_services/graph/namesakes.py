@@ -12,7 +12,12 @@ _IDENTIFIER = re.compile(r"_|[^\W\d]-?\d")
 _MOST_FACTS = 3
 
 
-async def may_be_meant(question: str, reading: Reading, likeness: Likeness) -> bool:
+async def identity(question: str, reading: Reading, walk: Walk, likeness: Likeness) -> list[Fact] | None:
+    """None if nothing else can be meant."""
+    return await _telling_apart(reading, walk) if await _may_be_meant(question, reading, likeness) else None
+
+
+async def _may_be_meant(question: str, reading: Reading, likeness: Likeness) -> bool:
     """The name is one that the world uses, and nothing else in the question points to the user's facts.
 
     A second relation or entity that fits the graph does point there. So does a name such as `ledger`, which
@@ -24,7 +29,7 @@ async def may_be_meant(question: str, reading: Reading, likeness: Likeness) -> b
     return not (fits_further or local) and await likeness.are_well_known(words(name))
 
 
-async def telling_apart(reading: Reading, walk: Walk) -> list[Fact]:
+async def _telling_apart(reading: Reading, walk: Walk) -> list[Fact]:
     """A few other facts about the entity, from which a reader can see which one it is."""
     start = reading.place
     while start.before:

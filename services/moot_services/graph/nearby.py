@@ -1,35 +1,72 @@
-"""For a question that names an entity and cannot be read: the facts that may bear on it, for the merger.
+"""For a question that names an entity and cannot be read: the paths that it may mean, the likeliest first.
 
 Without them it would go to a model that has never heard of the entity, and that would make something up.
 """
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from moot_runtime.graph.facts import Fact
 from moot_runtime.text.words import words
-from moot_services.graph import english
-from moot_services.graph.likeness import Likeness, phrase
-from moot_services.graph.linking import mentions
+from moot_services.graph import english, resemblance, ties
+from moot_services.graph.likeness import Likeness
+from moot_services.graph.linking import Mention, mentions
+from moot_services.graph.resemblance import Signs
 from moot_services.graph.walk import MOST_STEPS, Place, Walk
 
-# Cosines of all-MiniLM-L6-v2 between the question and a path's relations. A name that the world uses may be
-# meant otherwise, so it takes more.
-_NEAR, _NEAR_IF_WELL_KNOWN = 0.25, 0.45
-_A_STEP = 0.05
+# A name that the world uses may be meant otherwise, so it takes more.
+_NEAR, _NEAR_IF_WELL_KNOWN = 0.2, 0.45
+"""Cosines of all-MiniLM-L6-v2 between the question and a path's relations."""
+_A_FAIR_CHANCE = 0.2
+_NO_CONDITION = re.compile(
+    r"\blook(?:s|ed)? after\b|\bbehind\b|\b(?:would|should) (?:I|we)\b|\b(?:would|d) like\b", re.I
+)
+_ASKS = re.compile(
+    r"\?|^(?:wh\w+|list|name|show|tell|give me the)\b|^\w+[^\Wsu]s (?:\w+ed )?(?:of|by|in|on|from)\b", re.I
+)
+"""The last form is that of "ships registered in it"."""
 _MOST_PLACES, _LARGEST_PLACE = 80, 12
+
+
+class Option(NamedTuple):
+    place: Place | None
+    """None if the graph does not record what is asked."""
+    signs: Signs
+
+    @property
+    def score(self) -> float:
+        return resemblance.score(self.signs)
 
 
 @dataclass(frozen=True)
 class Nearby:
-    name: str
-    places: list[Place]
-    """The ends of paths, the likeliest first."""
+    mention: Mention
+    walk: Walk
+    options: list[Option]
+    """The likeliest first."""
+    close: bool
+    """The question is surely about these facts, whether or not they answer it."""
+
+    @property
+    def promising(self) -> bool:
+        odds = zip(self.options, chances([option.score for option in self.options]), strict=True)
+        return self.close or any(option.place and chance >= _A_FAIR_CHANCE for option, chance in odds)
+
+    @property
+    def places(self) -> list[Place]:
+        return [option.place for option in self.options if option.place]
 
     def facts(self, paths: int) -> list[Fact]:
         """Whole paths only, since half of one would pass for the whole answer."""
-        ends = [(place, id_) for place in self.places[:paths] for id_ in sorted(place.entities)]
-        return list(dict.fromkeys(fact for place, id_ in ends for fact in place.facts_behind(id_)))
+        return list(dict.fromkeys(fact for place in self.places[:paths] for fact in place.facts))
+
+
+def chances(scores: Sequence[float]) -> list[float]:
+    odds = [math.exp(score - max(scores)) for score in scores]
+    return [each / sum(odds) for each in odds]
 
 
 async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
@@ -38,23 +75,18 @@ async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
         return None
     rest = f"{question[: mention.start]}it{question[mention.end :]}"
     # Some of the facts cannot show what is not so, or what comes first.
-    if not english.CONDITIONS.isdisjoint(words(rest)) or not _asks(rest):
+    if not english.CONDITIONS.isdisjoint(words(_NO_CONDITION.sub("", rest))) or not _ASKS.search(rest):
         return None
-    places = await _around(Place({entity.id: entity for entity in mention.entities}), walk)
-    routes = [" ".join(phrase(way.relation) for way in reversed(place.path)) for place in places]
-    cosines = await likeness.to_each(rest, routes) if routes else []
+    if not (places := await _places(Place({entity.id: entity for entity in mention.entities}), walk)):
+        return None
+    vocabulary = ties.vocabulary(tuple(await walk.graph.relations(walk.owner)))
+    signs = await resemblance.signs_of(rest, places, vocabulary, likeness)
     least = _NEAR_IF_WELL_KNOWN if await likeness.are_well_known(words(mention.name)) else _NEAR
-    if max(cosines, default=0) < least:
-        return None
-    ranked = sorted(zip(cosines, places, strict=True), key=lambda pair: _A_STEP * len(pair[1].path) - pair[0])
-    return Nearby(mention.name, [place for _, place in ranked])
+    options = sorted(map(Option, [*places, None], signs), key=lambda each: -each.score)
+    return Nearby(mention, walk, options, close=max(each.route for each in signs) >= least)
 
 
-def _asks(text: str) -> bool:
-    return "?" in text or bool(re.match(r"(?:wh\w+|list|name|show|tell)\b", text, re.IGNORECASE))
-
-
-async def _around(start: Place, walk: Walk) -> list[Place]:
+async def _places(start: Place, walk: Walk) -> list[Place]:
     places, tried = [start], 0
     for place in places:
         for way in sorted(await walk.ways(place)) if len(place.path) < MOST_STEPS else ():
@@ -62,4 +94,4 @@ async def _around(start: Place, walk: Walk) -> list[Place]:
                 few = await walk.graph.follow(walk.owner, list(place.entities), way, 4 * _LARGEST_PLACE)
                 if len(few) < 4 * _LARGEST_PLACE and len({link.end.id for link in few}) <= _LARGEST_PLACE:
                     places.append(await walk.step(place, way))
-    return places[1:]
+    return [place for place in places[1:] if place.entities]

@@ -64,9 +64,8 @@ class Reader:
 
     async def nearby(self, owner: str, question: str) -> Nearby | None:
         for walk in self._walks(owner):
-            if await walk.graph.relations(walk.owner) and (
-                found := await find(walk, question, self._likeness)
-            ):
+            found = await walk.graph.relations(walk.owner) and await find(walk, question, self._likeness)
+            if found and found.promising:
                 return found
         return None
 

@@ -38,6 +38,8 @@ class Reading:
     """Each step was named in the relation's own words."""
     loose: bool = False
     """It was found from the question's words, without their grammar."""
+    resembles: bool = False
+    """It only suits the question better than the other paths do."""
     must_step: bool = False
     hints: tuple[str, ...] = ()
     """Words that must bear on the next step, as "spoken" does in "the language spoken in"."""

@@ -14,6 +14,7 @@ _MOST_CITED = 50
 _MOST_STARTS = 5
 _PATH = "Followed in the graph:"
 _CUT = "The list is cut"
+_BEST_FIT = "Not every word was understood. This is what fits best in your facts:"
 _NAME = re.compile(r"^(?:- |Yes: )?\*\*(.+?)\*\*(?: \[.*)?$", re.MULTILINE)
 
 
@@ -47,6 +48,7 @@ def write(
     total = f"at least {len(ids):,}" if place.truncated else f"{len(ids):,}"
     paragraphs = [
         *(f"The graph does not record “{escaped(word)}”, so this leaves it aside." for word in doubted),
+        _BEST_FIT if reading.resembles else "",
         f"Yes: {listed}" if holds else _opening(reading, total) + listed,
         f"{_CUT}: it shows {len(paths):,} of {total}." if truncated else "",
         "" if identity is None else _which(reading.mention.name, identity),
@@ -67,7 +69,7 @@ def write(
 
 
 def as_notes(name: str, facts: Sequence[Fact]) -> Written:
-    text = "\n".join(f"- {escaped(_sentence(fact))} [{number}]" for number, fact in enumerate(facts, 1))
+    text = "\n".join(f"- {escaped(sentence(fact))} [{number}]" for number, fact in enumerate(facts, 1))
     nothing: dict[str, Any] = {key: [] for key in ("relations", "answers", "paths", "unchecked")}
     detail = {"entities": [name], "count": 0, "truncated": False, **nothing}
     return Written(text, tuple(map(_source, facts)), detail)
@@ -88,7 +90,7 @@ def _opening(reading: Reading, total: str) -> str:
 
 
 def _which(name: str, identity: Sequence[Fact]) -> str:
-    known = f" They also say: {'; '.join(escaped(_sentence(fact)) for fact in identity)}." if identity else ""
+    known = f" They also say: {'; '.join(escaped(sentence(fact)) for fact in identity)}." if identity else ""
     return f"This is about “{escaped(name)}” in your own facts, and nothing else of that name.{known}"
 
 
@@ -116,9 +118,9 @@ def _stated(fact: Fact) -> dict[str, Any]:
     return {name: value for name, value in fact._asdict().items() if value not in ("", None)}
 
 
-def _sentence(fact: Fact) -> str:
+def sentence(fact: Fact) -> str:
     return f"{fact.subject} {_relation(fact.relation)} {fact.object}"
 
 
 def _source(fact: Fact) -> Source:
-    return Source(kind="fact", title=_sentence(fact), file=fact.source, page=fact.page, text=fact.passage)
+    return Source(kind="fact", title=sentence(fact), file=fact.source, page=fact.page, text=fact.passage)

@@ -44,6 +44,10 @@ class Place:
     def sample(self) -> list[str]:
         return [entity.name for entity in islice(self.entities.values(), _SAMPLE)]
 
+    @property
+    def facts(self) -> list[Fact]:
+        return list(dict.fromkeys(fact for id_ in sorted(self.entities) for fact in self.facts_behind(id_)))
+
     def is_called(self, noun: str) -> bool:
         """Half the names or more say so themselves, as "North Tower" and "Old Tower" do of towers."""
         meant = {singular(head) for head in heads(noun)}

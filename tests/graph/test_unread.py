@@ -1,0 +1,56 @@
+"""Questions that name an entity, and whose words code cannot read."""
+
+import pytest
+
+from tests.support.library import upload
+from tests.support.model_server import Say
+
+FACTS = """subject,relation,object
+Quorvex Mill,powered_by,Tarn Weir
+Quorvex Mill,owned_by,Heslop Trust
+Tarn Weir,built_by,Orlo Kemp
+Ash,owned_by,Nobody
+"""
+QUESTION = "How does Quorvex Mill get its power?"
+
+
+@pytest.fixture(autouse=True)
+async def started(moot, model):
+    model.script |= {"expert": "A wild guess.", "merger": "Tarn Weir.", "pointer": '{"field": "none"}'}
+    await moot.start(plus=["graph", "ingest"])
+    await upload(moot, {"facts.csv": FACTS})
+
+
+async def test_the_path_that_fits_best_is_the_answer_if_the_model_agrees(moot, model):
+    state = await moot.ask(QUESTION)
+    assert state["final_answer"].startswith(
+        "Not every word was understood. This is what fits best in your facts:\n\n**Tarn Weir** [1]\n\n"
+        "Followed in the graph: Quorvex Mill → *powered by*."
+    )
+    result = state["graph_result"]
+    assert (result["answers"], result["read_by"], result["exact"]) == (["Tarn Weir"], "likeness", False)
+    assert state["confidence"] == 0.5
+    [call] = model.calls
+    assert call.last.endswith(f"powered by Tarn Weir.\nQuestion: {QUESTION}\nProposed answer: Tarn Weir")
+
+    for elsewhere in ("What does Quorvex Mill not own?", "Write a poem on Quorvex Mill and its power"):
+        assert (await moot.ask(elsewhere))["graph_result"] is None
+
+
+@pytest.mark.parametrize("mode", ["auto", "deep"])
+async def test_if_the_model_agrees_to_none_the_merger_gets_the_nearest_facts(moot, model, mode):
+    model.script["weigher"] = Say("No", logprob=None)
+    state = await moot.ask(QUESTION, mode=mode)
+    assert state["final_answer"].startswith("Tarn Weir [1].")
+    assert "written from some of your facts about Quorvex Mill" in state["final_answer"]
+    assert (state["graph_result"]["read_by"], state["graph_result"]["answers"]) == ("merger", [])
+    [merging] = model.of("merger")
+    assert "Quorvex Mill powered by Tarn Weir" in merging.last
+    assert "Nobody" not in merging.last and "wild guess" not in merging.last
+
+
+async def test_deep_weighs_the_runners_up_too(moot, model):
+    model.script["weigher"] = lambda call: "Yes" if call.last.endswith(": Tarn Weir") else "No"
+    asking = "Whom do we thank for the waterworks that give Quorvex Mill its power?"
+    assert (await moot.ask(asking))["graph_result"]["read_by"] == "merger"
+    assert (await moot.ask(asking, mode="deep"))["graph_result"]["answers"] == ["Tarn Weir"]
