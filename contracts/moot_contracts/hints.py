@@ -39,6 +39,7 @@ class Enquiry(Value):
     owner: Token
     question: str
     earlier: tuple[Turn, ...] = Field(default=(), description="The last few turns, cut short")
+    thorough: bool = Field(default=False, description="A slight chance is worth a task, as in `deep` mode")
 
 
 class Bid(Value):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from moot_contracts.hints import Enquiry, Offer
-from moot_contracts.values import Turn
+from moot_contracts.values import Run, Turn
 from moot_runtime.calls import Calls, bids_of
 from moot_runtime.errors import MootError
 from moot_runtime.models.fit import cut
@@ -18,16 +18,20 @@ _SECONDS = 15
 _TURNS, _TOKENS = 4, 500
 
 
-async def collect(
-    calls: Calls, offers: Mapping[str, Offer], owner: str, question: str, earlier: Sequence[Turn], step: Step
-) -> dict[str, float]:
-    """The strength of each bid above nothing, strongest first."""
+def enquiry_about(run: Run, question: str, earlier: Sequence[Turn]) -> Enquiry:
     recent = [turn for turn in earlier if turn.role != "system"][-_TURNS:]
-    enquiry = Enquiry(
-        owner=owner,
+    return Enquiry(
+        owner=run.owner,
         question=cut(question, _TOKENS),
         earlier=tuple(Turn(role=turn.role, content=cut(turn.content, _TOKENS)) for turn in recent),
+        thorough=run.mode == "deep",
     )
+
+
+async def collect(
+    calls: Calls, offers: Mapping[str, Offer], enquiry: Enquiry, step: Step
+) -> dict[str, float]:
+    """The strength of each bid above nothing, strongest first."""
 
     async def strength(branch: str) -> float:
         try:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from moot_contracts.hints import Offer
 from moot_contracts.messages import Asked, Ended, Held, Missed, Planned
-from moot_contracts.values import Assignment, Plan, Turn
+from moot_contracts.values import Assignment, Plan, Run, Turn
 from moot_runtime import answers, relay
 from moot_runtime.flow import RESEARCH
 from moot_runtime.models.exchanges import in_words
@@ -17,7 +17,7 @@ from moot_runtime.models.seam import last_question, query_of
 from moot_runtime.node import Claim, Node, Resources, Service
 from moot_runtime.step import Step
 from moot_services.planner import judge
-from moot_services.planner.bidding import CLOSE, collect
+from moot_services.planner.bidding import CLOSE, collect, enquiry_about
 from moot_services.planner.parts import split
 from moot_services.planner.routing import Ranking, Router, generalist, is_expert
 
@@ -73,7 +73,7 @@ class Planner:
             plan = _plan([_Part("", branches=[RESEARCH])], "research")
         else:
             turns = in_words(given)
-            plan = await self._choose(asked.run.owner, turns, offers, step, deep=asked.run.mode == "deep")
+            plan = await self._choose(asked.run, turns, offers, step)
         left = asked.run.deadline - time.time()
         for_later = (
             min(1, left / 4) if plan.live or plan.route == "research" else left * (1 - _SHARE_FOR_BRANCHES)
@@ -98,14 +98,12 @@ class Planner:
         offers = {f"expert.{n}": e.offer for n, e in configured if f"expert.{n}" not in without} | offers
         return dict(sorted(offers.items()))
 
-    async def _choose(
-        self, owner: str, turns: Sequence[Turn], offers: dict[str, Offer], step: Step, *, deep: bool
-    ) -> Plan:
-        earlier = turns[: last_question(turns)]
+    async def _choose(self, run: Run, turns: Sequence[Turn], offers: dict[str, Offer], step: Step) -> Plan:
+        earlier, deep = turns[: last_question(turns)], run.mode == "deep"
         parts = await asyncio.to_thread(self._read, query_of(turns), earlier, offers)
         for part in parts:
             if part.claim != "exact":
-                part.bids = await collect(self._calls, offers, owner, part.text, earlier, step)
+                part.bids = await collect(self._calls, offers, enquiry_about(run, part.text, earlier), step)
         if not deep and all(part.claim and not part.bids for part in parts):
             return _plan(parts, "claim")
         open_to_all = {name: offer for name, offer in offers.items() if not offer.by_claim}

@@ -12,17 +12,13 @@ from moot_runtime.text.markup import escaped, inert
 from moot_runtime.text.words import names, terms
 from moot_services.research import report
 from moot_services.research.needs import only_the_web_knows
-from moot_services.research.record import Record
-from moot_services.research.relevance import covers
-
-_SOURCES_FOR_THE_MERGER, _SOURCES_FOR_A_REPORT = 5, 10
+from moot_services.research.record import FOR_A_REPORT, FOR_THE_MERGER, Record
 
 
 async def hand_in(task: Task, record: Record, turns: Sequence[Turn], model: str, step: Step) -> Result:
     reporting = task.run.mode == "research"
-    sources = record.evidence(_SOURCES_FOR_A_REPORT if reporting else _SOURCES_FOR_THE_MERGER)
-    answers = covers(record.question, sources) or any(each.reworded for each in record.relevant)
-    if not sources or not (reporting or record.on_the_web or answers):
+    sources = record.evidence(FOR_A_REPORT if reporting else FOR_THE_MERGER)
+    if not sources or not (reporting or record.on_the_web or record.covered):
         return _nothing(task, record)
     record.research_summary = report.notes(sources)
     fields: dict[str, Any] = {"sources": sources, "caveat": _caveat(record)}

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from moot_contracts.values import Source
 from moot_runtime.errors import MootError
 from moot_runtime.step import Step
+from moot_runtime.text.words import names
+from moot_services.research import doubts
 from moot_services.research.places import DOCUMENTS, Places
 from moot_services.research.queries import next_queries
 from moot_services.research.record import Evaluation, Found, Record, SearchResult, Summary
-from moot_services.research.relevance import Judge, refers_to
+from moot_services.research.relevance import Judge
 from moot_services.research.summaries import Summariser
 from moot_services.research.web.engines import Hit
 
@@ -20,6 +22,7 @@ _FEWEST_HITS = 2
 _SPARE_PAGES = 2
 """Fetched beyond those needed, since some will not load."""
 _RANK_WEIGHT = 0.03
+_SECOND_OPINIONS = 3
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,9 @@ class Inquiry:
         if not (verdict and best and verdict.relevant):
             return []
         leads = (await self.summariser.summary(best, self.record.iteration_count)).leads
-        hits = await self.places.try_documents(self.owner, leads, self.record, 1)
-        return [each for each in hits if refers_to(best, each.source)]
+        leads += names(best.title, opening=False) if self.thorough else []
+        hits = await self.places.try_documents(self.owner, leads, self.record, 3 if self.thorough else 1)
+        return [each for each in hits if self.judge.leads_to(best, each.source)]
 
     def _unread(self, found: Sequence[Found]) -> list[Found]:
         """Each page or passage once, where it ranked highest."""
@@ -102,6 +106,15 @@ class Inquiry:
             each.score = round(verdict.score, 3)
             each.relevant |= verdict.relevant and bool(each.summary)
             each.reworded |= verdict.reworded
+        if self.record.iteration_count == 1 and not (self.record.on_the_web or self.record.covered):
+            await self._reconsider(
+                [s for s, verdict in zip(summaries, verdicts, strict=True) if verdict.possible]
+            )
+
+    async def _reconsider(self, possible: Sequence[Summary]) -> None:
+        for each in sorted(possible, key=lambda each: -each.score)[:_SECOND_OPINIONS]:
+            if await doubts.answers(each.source, self.record.question, self.model, self.step):
+                each.relevant = each.reworded = True
 
     async def _read(self, found: Found) -> Source | None:
         """The source with the passages that matter. A snippet is never used in place of its page."""

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from moot_contracts.values import Failure, Source
+from moot_runtime.text.claims import whole
+from moot_runtime.text.words import share, terms
 
+FOR_THE_MERGER, FOR_A_REPORT = 5, 10
 _NEAR_MISS = 0.7
 
 
@@ -92,6 +95,12 @@ class Record(BaseModel):
     def relevant(self) -> list[Summary]:
         """Best first."""
         return sorted((each for each in self.search_summaries if each.relevant), key=lambda each: -each.score)
+
+    @property
+    def covered(self) -> bool:
+        """The evidence speaks of most of what is asked, in whatever words, and not just of its subject."""
+        said = terms(" ".join(map(whole, self.evidence(FOR_THE_MERGER))))
+        return share(terms(self.question), said) > 0.5 or any(each.reworded for each in self.relevant)
 
     @property
     def failure(self) -> Failure | None:

@@ -13,7 +13,7 @@ from moot_runtime.text.words import mentions, names, share, terms, words
 from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.
-_UNRELATED, _RELATED, _ALIKE = 0.15, 0.4, 0.6
+_UNRELATED, _PERHAPS, _RELATED, _ALIKE = 0.15, 0.3, 0.4, 0.6
 # Of the nearest sentence. The bar is lower for the asker's own affairs, which no model knows.
 _REWORDED, _REWORDED_AND_PERSONAL, _RUNNER_UP = 0.47, 0.33, 0.08
 _READ_CLOSELY, _SENTENCES_READ = 3, 12
@@ -32,10 +32,14 @@ class Verdict:
     """It seems to hold the answer, rather than a step towards it."""
     reworded: bool = False
     """It shares few words with the question, but one of its sentences is near in meaning."""
+    possible: bool = False
+    """It is near enough to be worth a second opinion."""
 
 
 class Judge:
-    def __init__(self, embedder: Embedder, question: str, vector: Any) -> None:
+    def __init__(self, embedder: Embedder, question: str, vector: Any, *, thorough: bool) -> None:
+        """`thorough` follows slighter links, at the price of more to read."""
+        self._thorough = thorough
         self._embedder = embedder
         self._question = question
         self._vector = vector
@@ -71,11 +75,18 @@ class Judge:
         is_named = _subject(source) in named and similarity >= _UNRELATED
         alike = similarity >= _ALIKE and coverage >= 0.3 and not named
         answers = self._on_subject(has) and (alike or (similarity >= _RELATED and coverage >= 0.65))
-        speaks_of = not named and similarity >= _RELATED and any(mentions(source.text, n) for n in self._full)
+        least = _UNRELATED if self._thorough else _RELATED
+        speaks_of = not named and similarity >= least and any(mentions(source.text, n) for n in self._full)
         # A long question describes several things, and no one source has all of its names.
         describes = similarity >= _RELATED and coverage >= 0.5 and len(self._terms & has) >= _MANY_TERMS
         relevant = answers or is_named or speaks_of or (describes and not named)
-        return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, relevant, answers)
+        possible = self._thorough and (relevant or similarity >= _PERHAPS) and inquires(self._question)
+        return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, relevant, answers, possible=possible)
+
+    def leads_to(self, source: Source, other: Source) -> bool:
+        if _names(source.text, _subject(other)):
+            return True
+        return self._thorough and (_speaks_of_title(source, other) or _speaks_of_title(other, source))
 
     def _on_subject(self, has: set[str]) -> bool:
         """A page about one company, or one year, says nothing of another, however alike the two are."""
@@ -108,19 +119,16 @@ class Judge:
         subject = _subject(source)
         wanted = self._terms.difference(*(terms(whole(each)) for each in leading))
         score = alone.score + 0.3 * share(wanted, terms(whole(source)))
-        if _names(self._question, subject) or not any(refers_to(each, source) for each in leading):
+        if _names(self._question, subject) or not any(self.leads_to(each, source) for each in leading):
             return replace(alone, score=score)
-        near = self._similarities[whole(source)] >= _UNRELATED
+        near = self._thorough or self._similarities[whole(source)] >= _UNRELATED
         return replace(alone, score=score + 0.3, relevant=alone.relevant or near)
 
 
-def refers_to(source: Source, other: Source) -> bool:
-    return _names(source.text, _subject(other))
-
-
-def covers(question: str, sources: Sequence[Source]) -> bool:
-    """Whether the sources between them speak of most of what is asked, and not just of its subject."""
-    return share(terms(question), terms(" ".join(map(whole, sources)))) > 0.5
+def _speaks_of_title(source: Source, other: Source) -> bool:
+    """As a report that mentions "stand B5" does of "Stand B5 operating sheet"."""
+    named = names(source.text, opening=False)
+    return any(mentions(other.title, name) and not mentions(source.title, name) for name in named)
 
 
 def _subject(source: Source) -> str:
@@ -129,4 +137,5 @@ def _subject(source: Source) -> str:
 
 def _names(text: str, subject: str) -> bool:
     """One word is a name only if it is capitalised like one, where the writer uses capitals at all."""
-    return mentions(text, subject) and (len(terms(subject)) > 1 or subject in text or text.islower())
+    forms = {subject, subject.rpartition(": ")[2]}  # "Supplier profile: Acme" is about Acme
+    return any(mentions(text, f) and (len(terms(f)) > 1 or f in text or text.islower()) for f in forms)

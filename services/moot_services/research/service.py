@@ -56,7 +56,9 @@ class Researcher:
         question, earlier = enquiry.question, enquiry.earlier
         follows = needs.inquires(question) and leans_on(question, earlier)
         wordings = [question, in_context(question, earlier)] if follows else [question]
-        strengths = [await self._strength(enquiry.owner, wording) for wording in wordings]
+        strengths = [
+            await self._strength(enquiry.owner, each, thorough=enquiry.thorough) for each in wordings
+        ]
         on_the_web = self._places.web.engines and _wants_the_web(question, earlier)
         return Bid(strength=max(*strengths, _BEARS_ON_IT if on_the_web else 0))
 
@@ -78,15 +80,15 @@ class Researcher:
             await step.store(done)
         return await conclusion.hand_in(task, record, turns, self._settings.model, step)
 
-    async def _strength(self, owner: str, question: str) -> float:
+    async def _strength(self, owner: str, question: str, *, thorough: bool = False) -> float:
         if not await self._places.has_documents(owner):
             return 0
         found = await self._places.in_documents(owner, [question], _PASSAGES_FOR_A_BID)
-        judge = Judge(self._embedder, question, await self._vector(question))
+        judge = Judge(self._embedder, question, await self._vector(question), thorough=thorough)
         verdicts = await judge.judge([each.source for each in found])
         if any(verdict.answers for verdict in verdicts):
             return _HOLDS_THE_ANSWER
-        return _BEARS_ON_IT if any(verdict.relevant for verdict in verdicts) else 0
+        return _BEARS_ON_IT if any(verdict.relevant or verdict.possible for verdict in verdicts) else 0
 
     async def _begin(self, task: Task, turns: Sequence[Turn], step: Step) -> Record:
         asked, earlier = task.question or query_of(turns), turns[: last_question(turns)]
@@ -106,7 +108,7 @@ class Researcher:
             owner=task.run.owner,
             record=record,
             places=self._places,
-            judge=Judge(self._embedder, record.question, vector),
+            judge=Judge(self._embedder, record.question, vector, thorough=thorough),
             summariser=Summariser(self._embedder, record.question, vector, 700 if thorough else 500),
             step=step,
             model=self._settings.model,

@@ -52,7 +52,7 @@ class Summariser:
             name
             for index in ranked
             for name in names(said[index], opening=False)
-            if any(map(str.isalpha, terms(name) - known))
+            if not all(map(str.isdigit, terms(name) - known))
         )
         summary = " ".join(said[index] for index in sorted(kept))
         return Summary(round=round, source=source, summary=summary, leads=list(dict.fromkeys(leads))[:_LEADS])
