@@ -19,7 +19,7 @@ async def chance_of_yes(turns: Sequence[Turn], model: str, step: Step) -> float 
     if not (reply and (word := _word(reply))):
         return None
     # The word was the likeliest token, so it outweighs the other even when it has under half of the whole.
-    conviction = max(0.5, reply.confidence.value) if reply.confidence else 1
+    conviction = max(0.51, reply.confidence.value) if reply.confidence else 1
     return conviction if word == "yes" else 1 - conviction
 
 
