@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -18,6 +19,8 @@ from moot_runtime.models.refusals import REFUSALS, explain
 from moot_runtime.models.seam import Listener, Prompt, Reply
 from moot_runtime.models.slots import Slots
 from moot_runtime.settings import ModelSettings
+
+_Release = Callable[[], Awaitable[None]]
 
 _OPTIONAL = ("response_format", "logprobs", "stream_options")
 """Parameters that Moot can do without, when a back end refuses them."""
@@ -64,8 +67,9 @@ class LiteLLMModel:
             try:
                 if until <= time.time():
                     raise OutOfTime
-                async with asyncio.timeout(until - time.time()), self._turn():
-                    await self._call(await self._arguments(prompt, until), progress)
+                async with asyncio.timeout(until - time.time()), contextlib.AsyncExitStack() as slot:
+                    await slot.enter_async_context(self._turn())
+                    await self._call(await self._arguments(prompt, until), progress, slot.aclose)
             except TimeoutError:
                 progress.finish = "deadline"
             reply = await progress.reply()
@@ -152,14 +156,14 @@ class LiteLLMModel:
         keyless = self._provider == "openai" and self._settings.api_base and not os.getenv("OPENAI_API_KEY")
         return "none" if keyless else None
 
-    async def _call(self, arguments: dict[str, Any], progress: Progress) -> None:
+    async def _call(self, arguments: dict[str, Any], progress: Progress, release: _Release) -> None:
         """When the back end answers 400, tries again without what it may not support, and remembers."""
         dropped, prompt = set(self._refused), progress.prompt
         demanded = wire.demanded(prompt.demands)
         while True:
             sent = {key: value for key, value in arguments.items() if key.removeprefix("top_") not in dropped}
             try:
-                await self._stream(sent | demanded, progress)
+                await self._stream(sent | demanded, progress, release)
             except _litellm().exceptions.openai.OpenAIError as error:
                 relayed = prompt.whole and not progress.begun
                 fault = explain(error, self._settings, arguments["api_key"], relayed=relayed)
@@ -176,12 +180,14 @@ class LiteLLMModel:
                 self._refused = self._refused if prompt.whole else dropped
                 return
 
-    async def _stream(self, arguments: dict[str, Any], progress: Progress) -> None:
+    async def _stream(self, arguments: dict[str, Any], progress: Progress, release: _Release) -> None:
         stream = await _litellm().acompletion(**arguments)
         try:
             async for chunk in stream:
                 await progress.take(chunk)
                 if progress.given_up:
                     break
+                if any(choice.finish_reason for choice in chunk.choices):
+                    await release()  # the back end is free while LiteLLM adds up the reply
         finally:
             await stream.aclose()
