@@ -2,6 +2,7 @@
 
 import hmac
 import ipaddress
+from contextlib import AsyncExitStack
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -85,7 +86,8 @@ class Door:
         receive = limit.bounded(receive) if is_upload(headers) else _shallow(limit.bounded(receive))
         if scope["path"].startswith("/v1/page/"):  # several a second while an answer streams
             return await self._app(scope, receive, send)
-        return await self._traced(scope, receive, send, headers)
+        async with AsyncExitStack() as scope["state"]["cleanup"]:
+            return await self._traced(scope, receive, send, headers)
 
     def _guards(self, scope: Scope) -> bool:
         if scope["path"] == "/metrics":

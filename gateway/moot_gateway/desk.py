@@ -142,7 +142,7 @@ class Caller:
                 conversation=conversation,
                 without=tuple(question.without),
                 fingerprint=fingerprint,
-                trace_id=telemetry.trace_id(),
+                trace_id=telemetry.trace_id(run.id),
                 lookup=await lookup_for(run, self.cache_control, host),
             )
         )
@@ -167,10 +167,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-async def _caller(request: Request) -> AsyncIterator[Caller]:
-    async with AsyncExitStack() as cleanup:
-        cache_control = ",".join(request.headers.getlist("cache-control"))
-        yield Caller(request.app.state.desk, request.state.owner, cleanup, cache_control)
+async def _caller(request: Request) -> Caller:
+    cache_control = ",".join(request.headers.getlist("cache-control"))
+    return Caller(request.app.state.desk, request.state.owner, request.state.cleanup, cache_control)
 
 
 Calling = Annotated[Caller, Depends(_caller)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,8 @@ from nats.aio.msg import Msg
 from nats.js.errors import APIError, NoStreamResponseError
 from pydantic_core import from_json
 
-_SECONDS = 5
+_SECONDS = 4
+"""A request is given up after between this and twice this."""
 
 
 class _Inbox:
@@ -19,6 +21,23 @@ class _Inbox:
         self.prefix = prefix
         self.numbers = itertools.count()
         self.awaited: dict[str, asyncio.Future[Msg]] = {}
+        self._timing = False
+
+    def expect(self, address: str) -> asyncio.Future[Msg]:
+        loop = asyncio.get_running_loop()
+        future = self.awaited[address] = loop.create_future()
+        if not self._timing:
+            self._give_up(())
+        return future
+
+    def _give_up(self, overdue: Sequence[asyncio.Future[Msg]]) -> None:
+        """One timer serves all requests."""
+        for future in overdue:
+            if not future.done():
+                future.set_exception(nats.errors.TimeoutError())
+        self._timing = bool(self.awaited)
+        if self._timing:
+            asyncio.get_running_loop().call_later(_SECONDS, self._give_up, list(self.awaited.values()))
 
     async def receive(self, reply: Msg) -> None:
         if (future := self.awaited.get(reply.subject)) and not future.done():
@@ -36,14 +55,11 @@ async def request(
         inbox = _Inbox(connection.new_inbox())
         await connection.subscribe(f"{inbox.prefix}.*", cb=inbox.receive)
         _inboxes[connection] = inbox
-    loop, address = asyncio.get_running_loop(), f"{inbox.prefix}.{next(inbox.numbers)}"
-    future = inbox.awaited[address] = loop.create_future()
-    timer = loop.call_later(_SECONDS, _give_up, future)
+    future = inbox.expect(address := f"{inbox.prefix}.{next(inbox.numbers)}")
     try:
         await connection.publish(subject, data, address, headers)
         reply = await future
     finally:
-        timer.cancel()
         del inbox.awaited[address]
     if not reply.data:  # the server's own word that nobody is listening
         raise NoStreamResponseError
@@ -51,8 +67,3 @@ async def request(
     if "error" in said:
         APIError.from_error(said["error"])
     return said
-
-
-def _give_up(future: asyncio.Future[Msg]) -> None:
-    if not future.done():
-        future.set_exception(nats.errors.TimeoutError())

@@ -26,7 +26,7 @@ class _Formatter(logging.Formatter):
         if not self._as_json:
             return f"{time} {record.levelname} {record.name}: {message}"
         fields = {"time": time, "level": record.levelname.lower(), "logger": record.name, "message": message}
-        places = {"run_id": run_id.get(), "trace_id": telemetry.trace_id()}
+        places = {"run_id": run_id.get(), "trace_id": telemetry.trace_id(run_id.get())}
         return json.dumps(fields | {name: value for name, value in places.items() if value})
 
 

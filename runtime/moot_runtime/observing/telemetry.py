@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -81,12 +80,11 @@ def span(
 
 
 def _continued(parent: Mapping[str, str]) -> dict[str, str]:
-    """The headers of the caller's trace if they are sound, and otherwise those of a new one."""
+    """The headers of the caller's trace, if they are sound."""
     carrier: dict[str, str] = {}
     if "traceparent" in parent:
         _PROPAGATOR.inject(carrier, _PROPAGATOR.extract(parent, Context()))
-    ids = secrets.token_hex(24)
-    return carrier or {"traceparent": f"00-{ids[:32]}-{ids[32:]}-01"}
+    return carrier
 
 
 @contextmanager
@@ -143,6 +141,7 @@ def messaging(
     }
     if parent is None:
         return span(f"{operation} {name}", SpanKind.PRODUCER, known)
+    parent = {"traceparent": f"00-{run_id}-{run_id[:16]}-01", **parent}  # see `trace_id`
     return span(f"{operation} {name}", SpanKind.CONSUMER, known, service=name, parent=parent)
 
 
@@ -173,8 +172,9 @@ def headers() -> dict[str, str]:
     return carrier
 
 
-def trace_id() -> str | None:
-    return headers().get("traceparent", "")[3:35] or None
+def trace_id(run_id: str | None) -> str | None:
+    """A run that began in no trace has one named after it, which no message need carry."""
+    return headers().get("traceparent", "")[3:35] or run_id
 
 
 def span_context(traceparent: str) -> SpanContext:
