@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.deploy.rendering import tool
-from tests.support.bolt import free_port
+from tests.support.ports import free_port
 
 
 @contextlib.contextmanager

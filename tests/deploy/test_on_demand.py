@@ -1,6 +1,7 @@
 """Experts that are scaled to zero."""
 
 from moot_runtime.log.topology import RUNS
+from tests.support.branches import gone
 from tests.support.deployment import SPINE, eventually
 
 QUESTION = "Write a Python function that merges two sorted lists"
@@ -22,13 +23,10 @@ async def test_a_sleeping_expert_is_planned_for_and_its_backlog_shows(moot):
 
 
 async def test_otherwise_its_questions_go_to_one_that_is_running(moot):
-    async def is_gone():
-        return not await moot.host.roster.has("expert.code")
-
     await moot.start(*SPINE, "expert.general")
     stop = await moot.start("expert.code")
     await eventually(lambda: moot.host.roster.has("expert.code"))
     await stop()
-    await eventually(is_gone)
+    await gone(moot, "expert.code")
     state = await moot.ask(QUESTION, deadline_seconds=30)
     assert (state["status"], state["plan"]["assignments"][0]["branch"]) == ("completed", "expert.general")

@@ -10,9 +10,9 @@ import httpx
 from moot import bus, joining
 from moot.probes import Probes
 from moot_runtime.system.listening import listen
-from tests.support.bolt import free_port
 from tests.support.deployment import EXPERTS, eventually
 from tests.support.model_server import Say
+from tests.support.ports import free_port
 
 
 def prober(http, port):

@@ -8,8 +8,8 @@ from aiohttp import web
 from moot.doctor import models
 from tests.doctor.findings import only, report
 from tests.support import toy_weights
-from tests.support.bolt import free_port
 from tests.support.model_server import FOR_EVER, Say
+from tests.support.ports import free_port
 
 
 def check(moot, seconds=90, measure=False, **table):

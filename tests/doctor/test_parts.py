@@ -13,9 +13,9 @@ from moot.bus import find_program
 from moot.doctor import bus, outside, stores
 from moot_contracts.hints import Presence
 from tests.doctor.findings import only, report
-from tests.support.bolt import free_port
 from tests.support.chroma import ChromaServer
 from tests.support.deployment import SPINE, eventually
+from tests.support.ports import free_port
 from tests.support.website import Response, Website
 
 PASSWORD = "not-to-be-shown"

@@ -6,10 +6,10 @@ import pytest
 
 from moot_runtime.graph.bolt import Bolt
 from moot_runtime.text.markup import is_active
-from tests.support.bolt import free_port
 from tests.support.deployment import chunks, text_of
 from tests.support.library import upload
 from tests.support.model_server import Say
+from tests.support.ports import free_port
 
 FACTS = """subject,relation,object
 checkout,depends_on,payments

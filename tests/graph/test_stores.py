@@ -14,7 +14,7 @@ from moot_runtime.graph.facts import Fact, Way, key
 from moot_runtime.graph.files import json_line, read_facts
 from moot_runtime.graph.opening import open_store
 from moot_runtime.graph.sqlite import SqliteStore
-from tests.support.bolt import free_port
+from tests.support.ports import free_port
 
 ADA = Fact("Ada", "reports_to", "Bo")
 BO = Fact("Bo", "reports_to", "Cy", "Bo reports to Cy.", 3)

@@ -1,16 +1,16 @@
 """A real Bolt server: the Neo4j at MOOT_TEST_NEO4J_URL, or else ArcadeDB with its Bolt plug-in."""
 
-import atexit
 import contextlib
 import os
 import secrets
-import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from filelock import FileLock
+
+from tests.support.ports import free_port
 
 _SCRIPT = Path(__file__).parents[2] / "scripts" / "get-graph-test-tools.sh"
 
@@ -24,19 +24,6 @@ def tool(name):
                 ["sh", _SCRIPT, name, folder], check=True, env=os.environ | {"PYTHON": sys.executable}
             )
     return folder
-
-
-def free_port(port=0):
-    """It refuses connections until a server listens on it, and Linux gives it to nobody else meanwhile."""
-    holder = socket.socket()
-    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    holder.bind(("127.0.0.1", port))
-    port = holder.getsockname()[1]
-    if sys.platform == "linux":
-        atexit.register(holder.close)
-    else:  # No server could bind beside it.
-        holder.close()
-    return port
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ import time
 
 import httpx
 
-from tests.support.bolt import free_port
+from tests.support.ports import free_port
 
 # What the `chroma` command runs, less the second that it spends importing the Python client.
 _CHROMA = "import sys, chromadb_rust_bindings as chroma; chroma.cli(['chroma', *sys.argv[1:]])"

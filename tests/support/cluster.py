@@ -8,8 +8,8 @@ import nats
 
 from moot.bus import find_program
 from moot_runtime.log.topology import RUNS
-from tests.support.bolt import free_port
 from tests.support.deployment import eventually
+from tests.support.ports import free_port
 
 
 class Cluster:

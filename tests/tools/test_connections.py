@@ -12,8 +12,8 @@ from moot_runtime.errors import SetupError
 from moot_runtime.settings.tools import ServerSettings
 from moot_services.tools.catalog import ToolFailed
 from moot_services.tools.connection import Connection
-from tests.support.bolt import free_port
 from tests.support.deployment import eventually
+from tests.support.ports import free_port
 
 
 @contextlib.asynccontextmanager
