@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.branches import offered
 from tests.support.library import upload
 from tests.support.model_server import Say
 
@@ -37,9 +38,33 @@ async def test_the_path_that_fits_best_is_the_answer_if_the_model_agrees(moot, m
         assert (await moot.ask(elsewhere))["graph_result"] is None
 
 
-@pytest.mark.parametrize("mode", ["auto", "deep"])
-async def test_if_the_model_agrees_to_none_the_merger_gets_the_nearest_facts(moot, model, mode):
-    model.script["weigher"] = Say("No", logprob=None)
+async def test_a_second_condition_or_a_namesake_gets_no_best_fit(moot, model):
+    await upload(
+        moot, {"more.csv": "subject,relation,object\nBo Renn,lives_in,Berlin\nApollo,written_in,Python\n"}
+    )
+    for narrowed in (
+        f"{QUESTION[:-1]} in 1990?",
+        "Which mill is powered by Tarn Weir and owned by Heslop Trust?",
+    ):
+        assert not ((await moot.ask(narrowed))["graph_result"] or {}).get("answers")
+    for elsewhere in ("Where should I live in Berlin?", "How do I sort a list in Python?"):
+        assert (await moot.ask(elsewhere))["graph_result"] is None
+    assert not model.of("weigher")
+
+
+async def test_a_best_fit_does_not_silence_a_document(moot, model):
+    await moot.start("research")
+    await offered(moot, "research")
+    await upload(moot, {"mill.md": "# Quorvex Mill\n\nQuorvex Mill now gets its power from solar panels."})
+    model.script["merger"] = "From solar panels."
+    state = await moot.ask(QUESTION, mode="deep")
+    assert state["graph_result"]["read_by"] == "likeness"
+    assert state["final_answer"].startswith("From solar panels [1].")
+
+
+@pytest.mark.parametrize(("mode", "verdict"), [("auto", Say("No", logprob=-0.6)), ("deep", "Hard to say")])
+async def test_if_the_model_agrees_to_none_the_merger_gets_the_nearest_facts(moot, model, mode, verdict):
+    model.script["weigher"] = verdict
     state = await moot.ask(QUESTION, mode=mode)
     assert state["final_answer"].startswith("Tarn Weir [1].")
     assert "written from some of your facts about Quorvex Mill" in state["final_answer"]

@@ -1,5 +1,6 @@
 """What a text is about, as far as its words show: its terms and the names in it. Made for English."""
 
+import calendar
 import re
 import unicodedata
 from functools import lru_cache
@@ -40,6 +41,10 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word not in FUNCTION_WORDS}
+
+
+CALENDAR = frozenset(terms(" ".join([*calendar.month_name, *calendar.day_name])))
+"""Terms that are capitalised, and name nothing in particular."""
 
 
 def share(wanted: set[str], found: set[str]) -> float:

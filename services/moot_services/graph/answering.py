@@ -74,7 +74,9 @@ class Answerer:
         if not (nearby := await self._reader.nearby(task.run.owner, question)):
             return task.declined(reason)
         paths = _WEIGHED_IN_DEPTH if task.run.mode == "deep" else _WEIGHED
-        if place := await weighing.likeliest(nearby, question, paths, self._settings.model, step):
+        if nearby.simple and (
+            place := await weighing.likeliest(nearby, question, paths, self._settings.model, step)
+        ):
             return await self._best_fit(task, question, nearby, place)
         if not nearby.close:
             return task.declined(reason)
@@ -97,7 +99,7 @@ class Answerer:
             conclusive=True,
             deliberated=True,
             sources=written.sources,
-            detail={**written.detail, "read_by": "likeness"},
+            detail={**written.detail, "read_by": "likeness", "cacheable": False},
         )
 
     async def _point(self, choice: Choice, step: Step) -> Reading | None:

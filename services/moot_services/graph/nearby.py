@@ -22,7 +22,7 @@ _NEAR, _NEAR_IF_WELL_KNOWN = 0.2, 0.45
 """Cosines of all-MiniLM-L6-v2 between the question and a path's relations."""
 _A_FAIR_CHANCE = 0.2
 _NO_CONDITION = re.compile(
-    r"\blook(?:s|ed)? after\b|\bbehind\b|\b(?:would|should) (?:I|we)\b|\b(?:would|d) like\b", re.I
+    r"\blook(?:s|ed)? after\b|\bbehind\b|\bwould (?:I|we)\b|\b(?:would|d) like\b", re.I
 )
 _ASKS = re.compile(
     r"\?|^(?:wh\w+|list|name|show|tell|give me the)\b|^\w+[^\Wsu]s (?:\w+ed )?(?:of|by|in|on|from)\b", re.I
@@ -49,11 +49,13 @@ class Nearby:
     """The likeliest first."""
     close: bool
     """The question is surely about these facts, whether or not they answer it."""
+    simple: bool
+    """One path might be all that it asks: it has no second name or number, and is not about a namesake."""
 
     @property
     def promising(self) -> bool:
         odds = zip(self.options, chances([option.score for option in self.options]), strict=True)
-        return self.close or any(option.place and chance >= _A_FAIR_CHANCE for option, chance in odds)
+        return self.close or (self.simple and any(o.place and chance >= _A_FAIR_CHANCE for o, chance in odds))
 
     @property
     def places(self) -> list[Place]:
@@ -70,9 +72,9 @@ def chances(scores: Sequence[float]) -> list[float]:
 
 
 async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
-    mention = next((each for each in await mentions(walk.graph, walk.owner, question) if each.marked), None)
-    if mention is None:
+    if not (marked := [each for each in await mentions(walk.graph, walk.owner, question) if each.marked]):
         return None
+    mention = marked[0]
     rest = f"{question[: mention.start]}it{question[mention.end :]}"
     # Some of the facts cannot show what is not so, or what comes first.
     if not english.CONDITIONS.isdisjoint(words(_NO_CONDITION.sub("", rest))) or not _ASKS.search(rest):
@@ -81,9 +83,12 @@ async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
         return None
     vocabulary = ties.vocabulary(tuple(await walk.graph.relations(walk.owner)))
     signs = await resemblance.signs_of(rest, places, vocabulary, likeness)
-    least = _NEAR_IF_WELL_KNOWN if await likeness.are_well_known(words(mention.name)) else _NEAR
+    well_known = await likeness.are_well_known(name := words(mention.name))
+    close = max(each.route for each in signs) >= (_NEAR_IF_WELL_KNOWN if well_known else _NEAR)
+    narrowed = any(map(str.isdigit, rest)) or not all(map(mention.overlaps, marked))
+    namesake = well_known and len(name) == 1 and not close
     options = sorted(map(Option, [*places, None], signs), key=lambda each: -each.score)
-    return Nearby(mention, walk, options, close=max(each.route for each in signs) >= least)
+    return Nearby(mention, walk, options, close, simple=not (narrowed or namesake))
 
 
 async def _places(start: Place, walk: Walk) -> list[Place]:

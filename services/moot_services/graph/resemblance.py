@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -11,10 +11,10 @@ from moot_runtime.text.words import FUNCTION_WORDS, words
 from moot_services.graph import english
 from moot_services.graph.cues import Cue
 from moot_services.graph.likeness import Likeness, phrase
-from moot_services.graph.ties import SYNONYM, Vocabulary
+from moot_services.graph.ties import SYNONYM, Relation, Vocabulary
 from moot_services.graph.walk import Place
 
-_MOST_WORDS, _NAMES_READ = 12, 3
+_MOST_WORDS, _NAMES_READ, _OTHER_RELATIONS = 12, 3, 100
 _WORDS_A_STEP = 1.6
 # On the scale of cosines above a word's median.
 _OWN_WORD, _SYNONYM, _IN_THE_NAMES = 0.5, 0.3, 0.4
@@ -50,9 +50,9 @@ WEIGHTS = Signs(
     named=1.5,
     weakest=2.0,
     head=1.2,
-    kind=3.7,
-    steps=-2.7,
-    wordy=3.4,
+    kind=3.6,
+    steps=-2.6,
+    wordy=3.3,
     uneven=-1.2,
     turns=-1.2,
     pathless=1.5,
@@ -72,7 +72,9 @@ async def signs_of(
     question = _asking_sentence(question)
     telling = [w for w in words(question) if w not in _UNSAYING and len(w) > 2][:_MOST_WORDS] or ["what"]
     named = [_named(word, vocabulary) for word in telling]
-    suited = [await _suited(*each, vocabulary, likeness) for each in zip(telling, named, strict=True)]
+    used = {way.relation for place in places for way in place.path}
+    relations = [Relation.read(name) for name in used | set(islice(vocabulary.relations, _OTHER_RELATIONS))]
+    suited = [await _suited(*each, relations, likeness) for each in zip(telling, named, strict=True)]
     routes = [" ".join(phrase(way.relation) for way in reversed(place.path)) for place in places]
     ends = sorted({name for place in places for name in place.sample[:_NAMES_READ]})
     kinds = dict(zip(ends, await likeness.to_each(telling[0], ends), strict=True))
@@ -106,10 +108,10 @@ def _named(word: str, vocabulary: Vocabulary) -> dict[str, float]:
 
 
 async def _suited(
-    word: str, named: Mapping[str, float], vocabulary: Vocabulary, likeness: Likeness
+    word: str, named: Mapping[str, float], relations: Sequence[Relation], likeness: Likeness
 ) -> dict[str, float]:
     """By relation. Some words are near to everything, so each is taken against its own median."""
-    forms = {name: (phrase(name), *relation.words) for name, relation in vocabulary.relations.items()}
+    forms = {relation.name: (phrase(relation.name), *relation.words) for relation in relations}
     texts = sorted({text for each in forms.values() for text in each})
     cosines = dict(zip(texts, await likeness.to_each(word, texts), strict=True))
     nearest = {name: max(cosines[text] for text in each) for name, each in forms.items()}

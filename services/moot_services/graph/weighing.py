@@ -7,7 +7,7 @@ from moot_runtime.models.fit import cut
 from moot_runtime.models.seam import assistant, system, user
 from moot_runtime.step import Step
 from moot_runtime.verdicts import chance_of_yes
-from moot_services.graph.nearby import Nearby, Option, chances
+from moot_services.graph.nearby import Nearby, chances
 from moot_services.graph.reply import sentence
 from moot_services.graph.walk import Place
 
@@ -35,27 +35,25 @@ _WORKED = (
 
 
 async def likeliest(nearby: Nearby, question: str, paths: int, model: str, step: Step) -> Place | None:
-    """The model weighs up to that many paths. None unless one of those is then likely enough."""
+    """The model weighs up to that many paths. None unless it agrees to one that is then likely enough."""
     scores = [option.score for option in nearby.options]
-    hopeful = [at for at, chance in enumerate(chances(scores)) if chance >= _WORTH_ASKING]
-    weighed = [at for at in hopeful if nearby.options[at].place][:paths]
-    for at in weighed:
-        scores[at] += await _support(nearby.options[at], question, model, step)
-    best = max(weighed, key=scores.__getitem__, default=None)
-    return nearby.options[best].place if best is not None and chances(scores)[best] >= _LIKELY else None
+    hopeful = zip(enumerate(nearby.options), chances(scores), strict=True)
+    weighed = [(at, each.place) for (at, each), chance in hopeful if each.place and chance >= _WORTH_ASKING]
+    agreed: dict[int, Place] = {}
+    for at, place in weighed[:paths]:
+        chance = min(_SUREST, max(1 - _SUREST, await _chance(place, question, model, step) or 0))
+        scores[at] += _WEIGHT * (math.log(chance / (1 - chance)) - _LEANING)
+        agreed |= {at: place} if chance > 0.5 else {}
+    return next((place for at, place in agreed.items() if chances(scores)[at] >= _LIKELY), None)
 
 
-async def _support(option: Option, question: str, model: str, step: Step) -> float:
-    assert option.place
-    shown = option.place.only(list(option.place.entities)[:_ANSWERS_SHOWN])
+async def _chance(place: Place, question: str, model: str, step: Step) -> float | None:
+    shown = place.only(list(place.entities)[:_ANSWERS_SHOWN])
     turns = [system(_INSTRUCTIONS)]
     for *case, verdict in _WORKED:
         turns += [_case(*case), assistant(verdict)]
     turns.append(_case(" ".join(f"{sentence(f)}." for f in shown.facts), question, ", ".join(shown.names)))
-    if (chance := await chance_of_yes(turns, model, step)) is None:
-        return 0
-    chance = min(_SUREST, max(1 - _SUREST, chance))
-    return _WEIGHT * (math.log(chance / (1 - chance)) - _LEANING)
+    return await chance_of_yes(turns, model, step)
 
 
 def _case(*texts: str) -> Turn:

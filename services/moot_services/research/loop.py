@@ -113,7 +113,9 @@ class Inquiry:
 
     async def _reconsider(self, possible: Sequence[Summary]) -> None:
         for each in sorted(possible, key=lambda each: -each.score)[:_SECOND_OPINIONS]:
-            if await doubts.answers(each.source, self.record.question, self.model, self.step):
+            if each.summary and await doubts.answers(
+                each.source, self.record.question, self.model, self.step
+            ):
                 each.relevant = each.reworded = True
 
     async def _read(self, found: Found) -> Source | None:

@@ -9,7 +9,7 @@ from moot_contracts.values import Source
 from moot_runtime.embeddings import Embedder
 from moot_runtime.reading.passages import sentences
 from moot_runtime.text.claims import whole
-from moot_runtime.text.words import mentions, names, share, terms, words
+from moot_runtime.text.words import CALENDAR, mentions, names, share, terms, words
 from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.
@@ -121,13 +121,13 @@ class Judge:
         score = alone.score + 0.3 * share(wanted, terms(whole(source)))
         if _names(self._question, subject) or not any(self.leads_to(each, source) for each in leading):
             return replace(alone, score=score)
-        near = self._thorough or self._similarities[whole(source)] >= _UNRELATED
+        near = self._similarities[whole(source)] >= (0 if self._thorough else _UNRELATED)
         return replace(alone, score=score + 0.3, relevant=alone.relevant or near)
 
 
 def _speaks_of_title(source: Source, other: Source) -> bool:
     """As a report that mentions "stand B5" does of "Stand B5 operating sheet"."""
-    named = names(source.text, opening=False)
+    named = [name for name in names(source.text, opening=False) if CALENDAR.isdisjoint(terms(name))]
     return any(mentions(other.title, name) and not mentions(source.title, name) for name in named)
 
 

@@ -1,7 +1,6 @@
 """Summarises a source in its own sentences: those that bear most on the question. Nothing is made up."""
 
 import asyncio
-import calendar
 import re
 from typing import Any
 
@@ -9,12 +8,11 @@ from moot_contracts.values import Source
 from moot_runtime.embeddings import Embedder
 from moot_runtime.reading.passages import passages, sentences
 from moot_runtime.text.markup import plain
-from moot_runtime.text.words import names, share, terms
+from moot_runtime.text.words import CALENDAR, names, share, terms
 from moot_services.research.record import Summary
 
 _PASSAGES_EMBEDDED = 10
 _LEADS = 12
-_MONTHS = terms(" ".join(calendar.month_name))
 _BOLD = re.compile(r"\*\*(\w[^*\n]{0,200})\*\*")
 _HEADING = re.compile(r"^#{1,6} (.*)$", re.MULTILINE)
 
@@ -47,7 +45,7 @@ class Summariser:
             if not kept or len(said[index]) <= room:
                 kept.append(index)
                 room -= len(said[index])
-        known = self._terms | terms(title) | _MONTHS
+        known = self._terms | terms(title) | CALENDAR
         leads = (
             name
             for index in ranked
