@@ -62,4 +62,6 @@ async def objection(
     verdict = find_json(reply.text, _Verdict) if reply else None
     if verdict is None or verdict.supported:
         return None
-    return " ".join((verdict.reason or "").split())[:300] or "The experts' answers do not support it."
+    reason = " ".join((verdict.reason or "").split())[:300]
+    # A small model may copy the example instead of giving a reason. The empty text is in it too.
+    return "The experts' answers do not support it." if reason in _INSTRUCTIONS else reason
