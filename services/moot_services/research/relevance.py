@@ -80,7 +80,7 @@ class Judge:
         # A long question describes several things, and no one source has all of its names.
         describes = similarity >= _RELATED and coverage >= 0.5 and len(self._terms & has) >= _MANY_TERMS
         relevant = answers or is_named or speaks_of or (describes and not named)
-        possible = self._thorough and (relevant or similarity >= _PERHAPS) and inquires(self._question)
+        possible = self._thorough and (relevant or (similarity >= _PERHAPS and inquires(self._question)))
         return Verdict(similarity + 0.5 * coverage + 0.4 * is_named, relevant, answers, possible=possible)
 
     def leads_to(self, source: Source, other: Source) -> bool:
