@@ -7,6 +7,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
 from urllib.parse import urlsplit
 
 import nats.errors
@@ -38,6 +39,17 @@ logger = logging.getLogger(__name__)
 _CONNECT_SECONDS = 8
 
 
+class _Broker(NatsBroker):
+    async def stop(self, *cause: Any) -> None:
+        """A connection that is down cannot be drained, and left open it would keep the process alive."""
+        connection = self.connection
+        try:
+            await super().stop(*cause)
+        except nats.errors.Error:
+            with contextlib.suppress(OSError, RuntimeError):  # from sending what it had kept back
+                await connection.close()
+
+
 class Host:
     """Made by `Host.connect`."""
 
@@ -65,7 +77,7 @@ class Host:
         async def remember(error: Exception) -> None:
             faults[:] = [error]
 
-        broker = NatsBroker(
+        broker = _Broker(
             url.split(","), max_reconnect_attempts=-1, reconnect_time_wait=1, error_cb=remember, logger=None
         )
         try:

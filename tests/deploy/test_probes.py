@@ -24,7 +24,7 @@ def prober(http, port):
     return probe
 
 
-async def test_probes_follow_a_service_that_starts_before_its_bus(moot):
+async def test_probes_follow_a_service_that_starts_before_its_bus_and_stops_after_it(moot):
     async with bus.embedded(moot.folder / "bus") as url:
         moot.env["MOOT_NATS_URL"] = url
     free_port(int(url.rpartition(":")[2]))  # The bus must find its port free each time.
@@ -37,8 +37,9 @@ async def test_probes_follow_a_service_that_starts_before_its_bus(moot):
     await eventually(lambda: probe(200, 503, "reconnecting"))
     async with bus.embedded(moot.folder / "bus"):
         await eventually(lambda: probe(200, 200, "ok"))
-        process.terminate()
-        assert await process.wait() == 0
+    await eventually(lambda: probe(200, 503, "reconnecting"))
+    process.terminate()
+    assert await process.wait() == 0
     [log] = moot.folder.glob("process-*.log")
     assert url.split(":")[2].partition("@")[0] not in log.read_text()
 
