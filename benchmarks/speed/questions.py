@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.research import INSTRUCTIONS as BRIEFLY
@@ -42,7 +43,7 @@ def sample(folder: Path, each: int, seed: int) -> list[Question]:
     rows = [Question(**row) for row in _lines(folder / "questions.jsonl") if row["question"] not in examples]
     random.Random(seed).shuffle(rows)
     by_kind = [[row for row in rows if row.kind == kind][:each] for kind in KINDS]
-    return [row for turn in zip(*by_kind, strict=False) for row in turn]
+    return [row for turn in zip_longest(*by_kind) for row in turn if row]
 
 
 async def ingest(sides: Sides, folder: Path) -> None:
