@@ -12,7 +12,7 @@ Quorvex Mill,owned_by,Heslop Trust
 Tarn Weir,built_by,Orlo Kemp
 Ash,owned_by,Nobody
 """
-QUESTION = "How does Quorvex Mill get its power?"
+QUESTION = "How does Quorvex Mill obtain its power?"
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +49,7 @@ async def test_a_second_condition_or_a_namesake_gets_no_best_fit(moot, model):
         assert not ((await moot.ask(narrowed))["graph_result"] or {}).get("answers")
     for elsewhere in ("Where should I live in Berlin?", "How do I sort a list in Python?"):
         assert (await moot.ask(elsewhere))["graph_result"] is None
+    assert not (await moot.ask("What is Python written in?"))["graph_result"]["answers"]
     assert not model.of("weigher")
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from moot_runtime.graph.facts import Fact
-from moot_runtime.text.words import words
+from moot_runtime.text.words import names, words
 from moot_services.graph import english, resemblance, ties
 from moot_services.graph.likeness import Likeness
 from moot_services.graph.linking import Mention, mentions
@@ -85,10 +85,12 @@ async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
     signs = await resemblance.signs_of(rest, places, vocabulary, likeness)
     well_known = await likeness.are_well_known(name := words(mention.name))
     close = max(each.route for each in signs) >= (_NEAR_IF_WELL_KNOWN if well_known else _NEAR)
-    narrowed = any(map(str.isdigit, rest)) or not all(map(mention.overlaps, marked))
+    narrowed = re.search(r"\d", rest) or names(rest, opening=False) or not all(map(mention.overlaps, marked))
+    # If every word names a relation, the grammar has ruled: the graph has no fact in that direction.
+    understood = max(each.named for each in signs) >= signs[-1].unexplained
     namesake = well_known and len(name) == 1 and not close
     options = sorted(map(Option, [*places, None], signs), key=lambda each: -each.score)
-    return Nearby(mention, walk, options, close, simple=not (narrowed or namesake))
+    return Nearby(mention, walk, options, close, simple=not (narrowed or understood or namesake))
 
 
 async def _places(start: Place, walk: Walk) -> list[Place]:

@@ -11,8 +11,7 @@ from moot_services.graph.nearby import Nearby, chances
 from moot_services.graph.reply import sentence
 from moot_services.graph.walk import Place
 
-_LIKELY = 0.45
-"""The least chance of a path, where the question may not be about the graph at all."""
+_LIKELY = 0.6
 _WORTH_ASKING = 0.02
 _WEIGHT, _LEANING = 1.5, 0.5
 """Of the model's log-odds against those of the signs, and how far a small model leans towards Yes."""
@@ -36,7 +35,7 @@ _WORKED = (
 
 
 async def likeliest(nearby: Nearby, question: str, paths: int, model: str, step: Step) -> Place | None:
-    """The model weighs up to that many paths. None unless it agrees to the one that then leads."""
+    """The model weighs up to that many paths. None unless it agrees to one that is then likely enough."""
     scores = [option.score for option in nearby.options]
     hopeful = zip(enumerate(nearby.options), chances(scores), strict=True)
     weighed = [(at, each.place) for (at, each), chance in hopeful if each.place and chance >= _WORTH_ASKING]
@@ -45,8 +44,7 @@ async def likeliest(nearby: Nearby, question: str, paths: int, model: str, step:
         chance = min(_SUREST, max(1 - _SUREST, await _chance(place, question, model, step) or 0))
         scores[at] += _WEIGHT * (math.log(chance / (1 - chance)) - _LEANING)
         agreed |= {at: place} if chance > 0.5 else {}
-    best = max(range(len(scores)), key=scores.__getitem__)
-    return agreed.get(best) if nearby.close or chances(scores)[best] >= _LIKELY else None
+    return next((place for at, place in agreed.items() if chances(scores)[at] >= _LIKELY), None)
 
 
 async def _chance(place: Place, question: str, model: str, step: Step) -> float | None:
