@@ -69,13 +69,28 @@ async def test_loading_facts_needs_no_server_no_model_and_no_chroma(moot):
     assert json.loads((await moot.command("sources", "--export-facts"))[1])["object"] == "Bob"
 
 
+async def test_a_table_in_a_folder_is_searched_by_row_and_facts_stay_facts(moot):
+    await moot.start("gateway", "ingest")
+    moot.env["MOOT_URL"] = moot.url
+    prices = "Item;Price;Shelf\nHinge;4,50;A1\nPadlock;12,00;B7\n"
+    write(moot.folder / "office", {"prices.csv": prices, "org.csv": "Ann,reports_to,Bo\n"})
+    assert await moot.command("ingest", "office") == (0, "2 added (passages: 2, facts: 1).\n", "")
+    hit = (await library(moot).search("local", ["What does a padlock cost?"], 1))[0][0]
+    assert (hit.file, hit.text) == ("office/prices.csv", "Item: Padlock | Price: 12,00 | Shelf: B7")
+
+    write(moot.folder / "office", {"org.csv": "Name,Manager\nAnn,Bo\n"})
+    await moot.command("ingest", "office")
+    assert [source["kind"] for source in (await listed(moot)).values()] == ["document"] * 2
+    assert not (await moot.http.get("/v1/sources/facts")).text
+
+
 async def test_the_list_names_a_failed_file_once(moot):
     await moot.start("gateway", "ingest")
     moot.env["MOOT_URL"] = moot.url
-    (moot.folder / "prices.csv").write_text("item,price,count,shop\nnail,1,2,Ash\n")
+    (moot.folder / "prices.csv").write_text("item,price\nnail,0,05\n")
     await moot.command("ingest", "prices.csv")
     _, out, _ = await moot.command("sources")
-    assert ("prices.csv  (line 1" in out, out.count("prices.csv")) == (True, 1)
+    assert ("prices.csv  (line 2" in out, out.count("prices.csv")) == (True, 1)
 
 
 async def test_replicas_share_nothing_on_disk_and_a_killed_one_loses_nothing(moot, chroma_server):

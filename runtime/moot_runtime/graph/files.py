@@ -1,6 +1,5 @@
 """Fact files: subject, relation and object, as CSV, TSV or JSON Lines."""
 
-import io
 import json
 import re
 import unicodedata
@@ -12,10 +11,11 @@ from moot_runtime.graph import headless
 from moot_runtime.graph.facts import LONGEST_NAME, Fact
 from moot_runtime.reading import tables
 from moot_runtime.reading.formats import UnreadableFile
-from moot_runtime.reading.tables import BadTable
+from moot_runtime.reading.tables import BadTable, Header
 from moot_runtime.reading.text import decode
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
+JSON_SUFFIXES = (".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", *JSON_SUFFIXES)
 MOST_FACTS = 2_000_000
 
 _PARTS = ("subject", "relation", "object")
@@ -28,15 +28,24 @@ _TITLES = (
     "page",
 )
 """What each field of a Fact may be called, the likeliest first."""
+_EVERYDAY_TITLES = ("type", "label", "property", "attribute")
+_SAMPLE = 500
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 def read_facts(data: bytes, name: str) -> list[Fact]:
     """Takes seconds for a large file, so call it off the event loop."""
+    return facts_in(text_of(data, name), name)
+
+
+def text_of(data: bytes, name: str) -> str:
     try:
-        text = tables.unfenced(decode(data, None).lstrip("\ufeff"))
+        return tables.unfenced(decode(data, None).lstrip("\ufeff"))
     except UnreadableFile:
         raise BadTable(f"{name} is not text. Save it as 'CSV UTF-8' or as JSON Lines.") from None
+
+
+def facts_in(text: str, name: str) -> list[Fact]:
     read = _from_json if tables.is_json(name, text) else _from_table
     facts = list(islice(read(name, text), MOST_FACTS + 1))
     if len(facts) > MOST_FACTS:
@@ -52,6 +61,21 @@ def json_line(fact: Fact) -> str:
     return json.dumps(fields, ensure_ascii=False) + "\n"
 
 
+def named_header(lines: Sequence[str]) -> Header | None:
+    return tables.find_header(lines, _is_header)
+
+
+def is_meant_for_facts(lines: Sequence[str], header: Header) -> bool:
+    """Not certain if there are other columns too, and the relation's has a name that any table may use."""
+    columns = _columns(header.names)
+    others = [name for at, name in enumerate(header.names) if name and at not in columns]
+    at = columns[1] or 0
+    if not others or header.names[at] not in _EVERYDAY_TITLES:
+        return True
+    rows = [tables.cells_of(line, header.delimiter) for line in lines[header.line : _SAMPLE]]
+    return headless.surely_relations([row[at] for row in rows if at < len(row) and row[at]])
+
+
 def _columns(names: Sequence[str]) -> list[int | None]:
     bare = [re.sub(r"[\W_]", "", name) for name in names]
     return [next((bare.index(t) for t in titles.split() if t in bare), None) for titles in _TITLES]
@@ -62,10 +86,10 @@ def _is_header(names: Sequence[str]) -> bool:
 
 
 def _from_table(name: str, text: str) -> Iterator[Fact]:
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = tables.lines_of(text)
     if not text.strip():
         return
-    header = tables.find_header(lines, _is_header) or headless.assumed_header(name, lines)
+    header = named_header(lines) or headless.assumed_header(name, lines)
     columns = _columns(header.names)
     for line, cells in tables.rows(name, lines, header):
         if not (cells[0].startswith("#") and not any(cells[1:])):

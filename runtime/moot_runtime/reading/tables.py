@@ -1,6 +1,7 @@
 """Rows of CSV or TSV and values of JSON Lines, each with its place, for whatever reads a user's table."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -55,6 +56,18 @@ def json_values(file: str, text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
+def lines_of(text: str) -> list[str]:
+    return io.StringIO(text, newline=None).readlines()
+
+
+def filled(cells: Sequence[str]) -> list[str]:
+    """Trimmed, and without the empty cells at the end."""
+    kept = [cell.strip() for cell in cells]
+    while kept and not kept[-1]:
+        kept.pop()
+    return kept
+
+
 def cells_of(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
 
@@ -68,10 +81,12 @@ def find_header(lines: Sequence[str], is_header: Callable[[Sequence[str]], bool]
     return None
 
 
-def rows(file: str, lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[str]]]:
-    """The filled rows below a header, each with the line that it starts on."""
+def rows(
+    file: str, lines: Sequence[str], header: Header, *, unique: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    """The filled rows below a header, each with the line that it starts on. With no names, of any width."""
     start, delimiter, names = header
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
+    if unique and (twice := next((name for name in names if name and names.count(name) > 1), None)):
         raise BadTable(f"{file}, line {start}: two columns are named {twice!r}.")
     body = [line.rstrip(" \n\x1a") + "\n" for line in lines[start:]]
     unquoted = delimiter == "\t" and not _is_quoted_tsv(body)
@@ -85,7 +100,7 @@ def rows(file: str, lines: Sequence[str], header: Header) -> Iterator[tuple[int,
     line = start + 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells[len(names) :]):
+            if names and any(cell.strip() for cell in cells[len(names) :]):
                 raise BadTable(
                     f"{file}, line {line}: {len(cells)} fields under {len(names)} columns. "
                     f"Put double quotes around a field that holds {delimiter!r}."

@@ -9,12 +9,13 @@ from moot_contracts.sources import Change, IngestJob, Revision
 from moot_runtime.errors import MootError
 from moot_runtime.graph.extraction import extract_facts
 from moot_runtime.graph.facts import Fact
-from moot_runtime.graph.files import json_line, read_facts
+from moot_runtime.graph.files import json_line
 from moot_runtime.graph.store import distinct
 from moot_runtime.node import Resources
 from moot_runtime.reading.formats import Document, UnreadableFile
 from moot_runtime.reading.passages import passages
 from moot_runtime.reading.reader import Reader
+from moot_runtime.sources import tabular
 from moot_runtime.sources.catalog import source_id
 from moot_runtime.sources.formats import FACTS
 from moot_runtime.sources.texts import Key, Text, Texts
@@ -36,11 +37,12 @@ class Preparer:
     async def prepare(self, job: IngestJob, change: Change, data: bytes) -> tuple[Revision | str, Text]:
         """A file that cannot be used gives the reason instead of a revision."""
         key = Key(source_id(change.name), job.ticket)
-        facts = await self._texts.facts(job.owner, key) if job.extract or change.format == FACTS else b""
+        facts = await self._texts.facts(job.owner, key) if job.extract else b""
         try:
-            text = _NO_TEXT if change.format == FACTS else await self._text(change, data)
-            if facts is None:
-                facts = await asyncio.to_thread(_lines, await self._facts(change, data, text), change.name)
+            stated, document = await self._read(change, data)
+            text = await asyncio.to_thread(_cut, document, change.name) if document else _NO_TEXT
+            if stated or facts is None:
+                facts = await asyncio.to_thread(_lines, stated or await self._extract(text), change.name)
         except Exception as error:
             if not isinstance(error, MootError):
                 logger.exception("Reading source %s failed", key.source)
@@ -51,7 +53,7 @@ class Preparer:
             await self._texts.put_facts(job.owner, key, facts)
         revision = Revision(
             ticket=job.ticket,
-            kind="facts" if change.format == FACTS else "document",
+            kind="document" if document else "facts",
             digest=change.digest,
             size=change.size,
             passages=len(text.passages),
@@ -63,12 +65,12 @@ class Preparer:
     async def aclose(self) -> None:
         await self._reader.aclose()
 
-    async def _text(self, change: Change, data: bytes) -> Text:
-        return await asyncio.to_thread(_cut, await self._reader.read(data, change.format), change.name)
-
-    async def _facts(self, change: Change, data: bytes, text: Text) -> list[Fact]:
+    async def _read(self, change: Change, data: bytes) -> tabular.Contents:
         if change.format == FACTS:
-            return await asyncio.to_thread(read_facts, data, change.name)
+            return await asyncio.to_thread(tabular.read, data, change.name)
+        return tabular.Contents([], await self._reader.read(data, change.format))
+
+    async def _extract(self, text: Text) -> list[Fact]:
         model = self._resources.models.get(self._resources.settings.sources.model)
         return await extract_facts(model, [(passage, page) for page, passage in text.passages])
 
