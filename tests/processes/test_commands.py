@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from moot import bus
+from moot.presence import DataDir
 from moot_runtime.errors import SetupError
 from tests.support.deployment import MOOT, eventually
 from tests.support.model_server import FOR_EVER, Say
@@ -89,6 +90,16 @@ async def test_interrupting_ask_cancels_its_run_and_leaves_nothing_behind(moot, 
     ask.send_signal(number)
     await ask.wait()
     await eventually(lambda: not processes_of(moot))
+    [run] = json.loads((await moot.command("runs", "--json"))[1])["data"]
+    assert run["status"] == "cancelled"
+
+
+async def test_a_deserted_server_cancels_a_run_whose_client_it_did_not_see_leave(moot, model):
+    model.script["expert"] = Say(wait=FOR_EVER)
+    async with DataDir(moot.settings().data_dir).visiting():
+        server = await moot.spawn("serve", "--port", "0", "--temporary")
+        await moot.ask("Hello", wait=False)
+    assert await server.wait() == 0
     [run] = json.loads((await moot.command("runs", "--json"))[1])["data"]
     assert run["status"] == "cancelled"
 
