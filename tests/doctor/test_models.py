@@ -90,6 +90,15 @@ async def test_a_model_is_not_downloaded_to_be_checked(moot):
     assert line.startswith("warn: It has not been downloaded")
 
 
+@pytest.mark.parametrize("name", ["./absent.gguf", "absent.gguf"])
+async def test_a_missing_file_is_named_with_the_place_where_it_was_sought(moot, monkeypatch, name):
+    monkeypatch.chdir(moot.folder)
+    moot.config["models"]["default"] = {"name": name}
+    [line] = await check(moot)
+    assert line.startswith(f"fail: The model {name} does not exist (looked for {moot.folder}/absent.gguf)")
+    assert ("MOOT_MODEL" in line, ".log" in line) == (True, False)
+
+
 async def test_the_context_of_a_model_that_moot_runs(moot, tmp_path):
     moot.config["models"]["default"] = {"name": str(toy_weights.write(tmp_path / "toy.gguf"))}
     assert (await check(moot, context=512))[-1].endswith("Moot uses 512 tokens, and its server states 512")

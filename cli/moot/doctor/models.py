@@ -23,6 +23,8 @@ _SCHEMA = {
     "additionalProperties": False,
 }
 
+_FIND_IT = "Set `name` (MOOT_MODEL) to the path of a GGUF file, or leave it unset for the default model."
+
 
 @dataclass
 class _Caller:
@@ -52,6 +54,9 @@ async def check(settings: Settings, wanted: ModelSettings, seconds: float, *, me
     if source := wanted.local_source:
         if weights.needs_download(source):
             yield warn("It has not been downloaded, so it was not tried.", "`moot serve` fetches it once.")
+            return
+        if weights.is_missing(source):
+            yield fail(weights.absence(source), _FIND_IT)
             return
         slots = settings.back_ends()[wanted.back_end]
         local = LocalServer(source, wanted.assumed_context, slots, settings.data_dir)

@@ -10,7 +10,20 @@ from moot_runtime.errors import SetupError
 
 
 def is_path(source: str) -> bool:
-    return source.startswith(("/", ".", "~")) or (source.endswith(".gguf") and Path(source).exists())
+    return source.startswith(("/", ".", "~")) or (
+        source.endswith(".gguf") and ("/" not in source or Path(source).exists())
+    )
+
+
+def is_missing(source: str) -> bool:
+    return is_path(source) and not Path(source).expanduser().exists()
+
+
+def absence(source: str) -> str:
+    """A relative path depends on where the command runs, so it is given in full too."""
+    path = Path(source).expanduser().resolve()
+    where = "" if str(path) == source else f" (looked for {path})"
+    return f"The model {source} does not exist{where}."
 
 
 def prepare(source: str) -> Path:
@@ -21,7 +34,7 @@ def prepare(source: str) -> Path:
     if path.is_file():
         return path
     if not path.is_dir():
-        raise SetupError(f"The model {source} does not exist.")
+        raise SetupError(absence(source))
     if files := sorted(file.name for file in path.glob("*.gguf")):
         return path / _choose(files, source)
     changed = max((file.stat().st_mtime_ns for file in path.iterdir()), default=0)
