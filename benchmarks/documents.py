@@ -10,12 +10,12 @@ import contextlib
 import random
 import statistics
 import tempfile
-import time
 from itertools import accumulate
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from benchmarks.speed.ratios import timed
 from moot_runtime import embeddings
 from tests.support.chroma import ChromaServer
 from tests.support.deployment import Deployment
@@ -39,12 +39,6 @@ class Language:
         return " ".join(self.random.choices(self.words, cum_weights=self.weights, k=count))
 
 
-async def timed(work) -> tuple[float, object]:
-    start = time.perf_counter()
-    result = await work
-    return time.perf_counter() - start, result
-
-
 async def ingest(moot: Deployment, texts: list[str]) -> dict[str, float]:
     await moot.bus()
     await asyncio.gather(moot.spawn("service", "gateway", "--port", "0"), moot.spawn("service", "ingest"))
@@ -55,35 +49,41 @@ async def ingest(moot: Deployment, texts: list[str]) -> dict[str, float]:
     await moot.command("ingest", str(folder), MOOT_URL=moot.url)
     for number, text in enumerate(texts):
         (folder / f"{number}.md").write_text(text)
-    seconds = {}
-    for label, outcome in (("ingest", "added"), ("ingest again, unchanged", "unchanged")):
-        seconds[label], (status, out, err) = await timed(
-            moot.command("ingest", str(folder), MOOT_URL=moot.url)
-        )
-        assert status == 0 and f"{len(texts) + (outcome == 'unchanged'):,} {outcome}" in out, out + err
-    return seconds
+
+    async def until(outcome: str) -> None:
+        status, out, err = await moot.command("ingest", str(folder), MOOT_URL=moot.url)
+        assert status == 0 and outcome in out, out + err
+
+    return {
+        "ingest": await timed(until(f"{len(texts):,} added")),
+        "ingest again, unchanged": await timed(until(f"{len(texts) + 1:,} unchanged")),
+    }
 
 
 async def search(sides: dict[int, Deployment], texts: list[str], language: Language) -> dict[int, dict]:
     libraries = {size: library(moot) for size, moot in sides.items()}
     seconds: dict[int, dict] = {size: {} for size in sides}
     for size, each in libraries.items():
-        seconds[size]["first search of a replica"], _ = await timed(each.search("local", ["first"], 8))
+        seconds[size]["first search of a replica"] = await timed(each.search("local", ["first"], 8))
     quoted = language.random.choices(range(min(sides)), k=QUERIES)
     kinds = {
         "search, 8 words of a document": [[" ".join(texts[n].split()[20:28])] for n in quoted],
         "search, 5 words at random": [[language.say(5)] for _ in quoted],
         "search, 3 such queries at once": [[language.say(5) for _ in range(3)] for _ in quoted],
     }
+
+    async def find(size: int, queries: list[str], into: list) -> None:
+        into.append(await libraries[size].search("local", queries, 8))
+
     for label, requests in kinds.items():
-        runs: dict[int, list] = {size: [] for size in sides}
+        times, runs = ({size: [] for size in sides} for _ in range(2))
         for turn, queries in enumerate(requests):
             for size in list(sides)[:: 1 if turn % 2 else -1]:
-                runs[size].append(await timed(libraries[size].search("local", queries, 8)))
+                times[size].append(await timed(find(size, queries, runs[size])))
         for size, results in runs.items():
-            seconds[size][label] = statistics.median(taken for taken, _ in results)
+            seconds[size][label] = statistics.median(times[size])
             if "document" in label:
-                firsts = [found[0][0].file for _, found in results]
+                firsts = [found[0][0].file for found in results]
                 right = sum(file == f"documents/{n}.md" for file, n in zip(firsts, quoted, strict=True))
                 print(f"{size:,} documents: the one quoted came first in {right} of {QUERIES} searches")
     return seconds
