@@ -44,7 +44,7 @@ class Desertion:
         yield
         if self._deserted:
             with contextlib.suppress(nats.errors.Error):
-                await hearing.drain()
+                await hearing.drain()  # type: ignore[no-untyped-call]
                 for run_id in asked:
                     ended = await host.log.records.last(flow.terminal(run_id))
                     if not ended and (question := await host.log.get(Asked, run_id)):

@@ -39,20 +39,34 @@ class _Version(argparse.Action):
 
 def main() -> NoReturn:
     settle_in()
+    given = [*sys.argv[2:3], "--help"] if sys.argv[1:2] == ["help"] else sys.argv[1:]
     parser = argparse.ArgumentParser(prog="moot", description="Better, checked answers from your own models.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if sys.argv[1:2] == [name]:
+        if given[:1] == [name]:
             module = importlib.import_module(f"moot.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show every character.
         sys.stdout.reconfigure(errors="backslashreplace")
-    if not sys.argv[1:]:
+    if not given:
         parser.exit(_USAGE, parser.format_help())
-    sys.exit(_run(parser.parse_args()))
+    if not (given[0].startswith("-") or given[0] in _COMMANDS):
+        parser.exit(_USAGE, f"moot: There is no command {given[0]!r}. {_instead_of(given[0])}\n")
+    args, unknown = parser.parse_known_args(given)
+    if unknown:  # argparse would show the usage of `moot`, which lists no option of the command
+        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(unknown)}")
+    sys.exit(_run(args))
+
+
+def _instead_of(word: str) -> str:
+    import difflib
+
+    if close := difflib.get_close_matches(word, _COMMANDS, 1):
+        return f"Did you mean {close[0]!r}?"
+    return "To ask a question, put `ask` before it." if " " in word else "`moot --help` lists them."
 
 
 def _run(args: argparse.Namespace) -> int:

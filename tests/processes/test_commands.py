@@ -119,6 +119,20 @@ async def test_mistakes_get_one_line_that_names_the_cause(moot):
     assert "did you mean 'threshold'?" in await refused("ask", "Hello")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "status", "says"),
+    [
+        (["aks", "Why?"], 2, "Did you mean 'ask'?"),
+        (["What is 2 + 2?"], 2, "put `ask` before it"),
+        (["ask", "--jsn", "Why?"], 2, "usage: moot ask"),
+        (["help", "ingest"], 0, "--prune"),
+    ],
+)
+def test_a_slip_on_the_command_line_points_the_way(arguments, status, says):
+    done = subprocess.run([*MOOT, *arguments], capture_output=True, text=True)
+    assert (done.returncode, says in done.stdout + done.stderr) == (status, True)
+
+
 def test_a_missing_nats_server_comes_with_the_command_that_installs_it(monkeypatch):
     monkeypatch.setattr(bus.shutil, "which", lambda *_, **__: None)
     with pytest.raises(SetupError, match="install nats-server"):

@@ -29,7 +29,7 @@ async def test_a_folder_is_ingested_again_and_again(moot, monkeypatch):
     status, out, err = await moot.command("ingest", "one/docs", "missing")
     assert (status, out) == (
         1,
-        "3 added, 3 failed (passages: 3).\nSkipped: 2 hidden, 1 linked folders, 1 unsupported.\n",
+        "3 added, 3 failed (passages: 3).\nSkipped: 2 hidden, 1 linked folders, 1 unsupported (.png).\n",
     )
     assert [line.split(": ")[1] for line in err.splitlines()] == ["missing", "docs/big.txt", "docs/empty.txt"]
 
@@ -74,7 +74,10 @@ async def test_a_table_in_a_folder_is_searched_by_row_and_facts_stay_facts(moot)
     moot.env["MOOT_URL"] = moot.url
     prices = "Item;Price;Shelf\nHinge;4,50;A1\nPadlock;12,00;B7\n"
     write(moot.folder / "office", {"prices.csv": prices, "org.csv": "Ann,reports_to,Bo\n"})
-    assert await moot.command("ingest", "office") == (0, "2 added (passages: 2, facts: 1).\n", "")
+    write(moot.folder / "office", {"budget.xlsx": "x"})
+    skips = "Skipped: 1 unsupported (.xlsx). To add a spreadsheet, save it as CSV.\n"
+    assert await moot.command("ingest", "office") == (0, f"2 added (passages: 2, facts: 1).\n{skips}", "")
+    assert "Did you mean 'office/org.csv'?" in (await moot.command("sources", "--remove", "org.csv"))[2]
     hit = (await library(moot).search("local", ["What does a padlock cost?"], 1))[0][0]
     assert (hit.file, hit.text) == ("office/prices.csv", "Item: Padlock | Price: 12,00 | Shelf: B7")
 

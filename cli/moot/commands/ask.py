@@ -17,7 +17,12 @@ def add_mode(parser: argparse.ArgumentParser) -> None:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("question", nargs="+", metavar="QUESTION", help="or - to read it from standard input")
+    parser.add_argument(
+        "question",
+        nargs="+",
+        metavar="QUESTION",
+        help="or - to read it from standard input; put -- before one that begins with a minus sign",
+    )
     parser.add_argument("--json", action="store_true", help="print the run's whole state")
     add_mode(parser)
 

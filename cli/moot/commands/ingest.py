@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> int:
     from moot.client import connect
+    from moot.display import printable
     from moot.ingesting import finding, remote, sending
     from moot.ingesting.report import Report
     from moot.interrupts import interruptible
@@ -38,8 +39,8 @@ async def run(args: argparse.Namespace) -> int:
         if args.prune:
             report.take(await remote.remove(http, gone))
     print(report)
-    if found.skipped:
-        print(f"Skipped: {', '.join(f'{count:,} {why}' for why, count in sorted(found.skipped.items()))}.")
+    if skips := found.skips():
+        print(printable(skips))
     if gone and not args.prune:
         print(f"Gone from the folder but still searched: {len(gone):,}. To remove them, add --prune.")
     return report.status

@@ -52,7 +52,9 @@ def _meant(given: str, sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
     if given and not found:
         found = [source for source in sources if f"{source['origin']}/".startswith(f"{place}/")]
     if not found:
-        raise MootError(f"There is no source {given!r}, so nothing was removed. `moot sources` lists them.")
+        near = [source["name"] for source in sources if source["name"].endswith(f"/{given}")]
+        hint = f"Did you mean {near[0]!r}?" if len(near) == 1 else "`moot sources` lists them."
+        raise MootError(f"There is no source {given!r}, so nothing was removed. {hint}")
     return found
 
 

@@ -12,6 +12,8 @@ from moot_runtime.sources.formats import UNSUPPORTED, format_of
 
 # Word's lock files, and what macOS adds to a zip archive.
 _HIDDEN = (".", "~$", "__MACOSX")
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_AS_CSV = "To add a spreadsheet, save it as CSV."
 
 
 @dataclass
@@ -20,7 +22,17 @@ class Found:
     """Each with the folder that its name is relative to."""
     folders: list[Path] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    unsupported: Counter[str] = field(default_factory=Counter)
+    """Skipped files, by their ending."""
     faults: list[tuple[str, str]] = field(default_factory=list)
+
+    def skips(self) -> str:
+        """What was passed over, if anything."""
+        said = {why: f"{count:,} {why}" for why, count in sorted(self.skipped.items())}
+        if endings := [ending for ending, _ in self.unsupported.most_common() if ending]:
+            said["unsupported"] += f" ({', '.join(endings[:5])}{', …' * (len(endings) > 5)})"
+        advice = f" {_AS_CSV}" * any(ending in _SPREADSHEETS for ending in endings)
+        return f"Skipped: {', '.join(said.values())}.{advice}" if said else ""
 
     def has_lost(self, origin: str) -> bool:
         """Whether that file was in one of the folders and is certainly gone, not just out of reach."""
@@ -60,7 +72,9 @@ def find(paths: Iterable[Path]) -> Found:
         elif path.is_file() and format_of(path.name):
             found.files.setdefault(path, path.parent)
         else:
-            found.faults.append((str(given), UNSUPPORTED))
+            found.faults.append(
+                (str(given), _AS_CSV if path.suffix.lower() in _SPREADSHEETS else UNSUPPORTED)
+            )
     return found
 
 
@@ -101,4 +115,5 @@ def _walk(root: Path, found: Found) -> Iterator[Path]:
                     yield path
                 else:
                     found.skipped["unsupported"] += 1
+                    found.unsupported[path.suffix.lower()] += 1
         folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
