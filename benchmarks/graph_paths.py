@@ -41,7 +41,8 @@ async def rows_of(store: SqliteStore, facts: Path, likeness: Likeness) -> list[R
     rows, (stated, questions) = [], load(facts)
     await store.replace(facts.stem, facts.name, stated)
     for asked in questions:
-        if found := await nearby.find(Walk(store, facts.stem), asked["question"], likeness):
+        found = await nearby.find(Walk(store, facts.stem), asked["question"], likeness)
+        if found and not found.conditional:
             ends = [set(each.place.names if each.place else ()) for each in found.options]
             wanted = set(asked["answers"]) if set(asked["answers"]) in ends else set()
             signs = np.array([each.signs for each in found.options])

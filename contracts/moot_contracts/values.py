@@ -189,6 +189,7 @@ class Finding(Value):
     conclusive: bool = Field(
         default=False, description="Copied from the user's facts, or settled by a vote, so it has no rivals"
     )
+    guess: bool = rare(False, "Conclusive against experts, but not against the user's other sources")
     caveat: str | None = Field(default=None, description="A limit that the user must be told of")
     failure: Failure | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict, description="The branch's own record")

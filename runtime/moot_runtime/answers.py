@@ -68,18 +68,13 @@ def candidates(evidence: Evidence, part: int) -> list[Finding | Thought]:
     own_notes = any(
         f.raw and all(source.kind != "web" for source in f.sources) for f in findings if f.sources
     )
-    if conclusive := [f for f in findings if f.conclusive and not (own_notes and _is_a_guess(f))]:
+    if conclusive := [f for f in findings if f.conclusive and not (own_notes and f.guess)]:
         return [conclusive[0]]
     texts: list[Finding | Thought] = [*(t for t in evidence.thoughts if t.part == part), *findings]
     if own_notes:
         # No model knows the user's own documents and facts, and a small merger would copy its guess.
         texts = [finding for finding in findings if finding.sources]
     return sorted(texts, key=lambda t: (t.finish != "stop", -t.confidence.value if t.confidence else 0))
-
-
-def _is_a_guess(finding: Finding) -> bool:
-    """At what its sources were asked for. That outranks an expert, but not another of the user's sources."""
-    return bool(finding.sources and finding.confidence and finding.confidence.value <= 0.5)
 
 
 def needs_writing(evidence: Evidence, part: int) -> bool:

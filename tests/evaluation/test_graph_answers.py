@@ -1,5 +1,7 @@
 """Answers as the graph branch really writes them."""
 
+from moot.evaluation.scoring.passages import passages
+from moot_services.graph import remarks
 from tests.evaluation.test_scoring import verdict
 from tests.support.library import upload
 
@@ -14,3 +16,10 @@ async def test_a_list_among_the_graphs_remarks_is_read_as_the_answer(moot):
         reply = (await moot.ask(question))["final_answer"]
         assert (await verdict(WEIRS, reply, question)).right, reply
         assert not (await verdict([*WEIRS[1:], "Ash"], reply, question)).right
+
+
+def test_no_remark_is_taken_for_the_answer():
+    every = [each for name, each in vars(remarks).items() if name.isupper() and isinstance(each, str)]
+    assert remarks.CUT in every
+    for remark in every:
+        assert passages(f"Tarn Weir\n\n{remark.format('200', '1,500')}").sentences == ("Tarn Weir",)

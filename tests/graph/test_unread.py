@@ -34,8 +34,26 @@ async def test_the_path_that_fits_best_is_the_answer_if_the_model_agrees(moot, m
     [call] = model.calls
     assert call.last.endswith(f"powered by Tarn Weir.\nQuestion: {QUESTION}\nProposed answer: Tarn Weir")
 
-    for elsewhere in ("What does Quorvex Mill not own?", "Write a poem on Quorvex Mill and its power"):
-        assert (await moot.ask(elsewhere))["graph_result"] is None
+    assert (await moot.ask("Write a poem on Quorvex Mill and its power"))["graph_result"] is None
+
+
+async def test_a_question_in_lower_case_is_taken_up_alike(moot):
+    await upload(moot, {"more.csv": "subject,relation,object\nZelbrin,powered_by,Hythe Sluice\n"})
+    for question in ("How does Zelbrin obtain its power?", "how does zelbrin obtain its power"):
+        assert (await moot.ask(question))["graph_result"]["answers"] == ["Hythe Sluice"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Who first owned Quorvex Mill?", "What does Quorvex Mill not own?", "how tall is quorvex mill"],
+)
+async def test_what_cannot_be_worked_out_gets_the_facts_and_no_model(moot, model, question):
+    state = await moot.ask(question)
+    assert state["final_answer"].startswith("Moot could not work this out from your facts.")
+    assert "- Quorvex Mill owned by Heslop Trust [" in state["final_answer"]
+    result = state["graph_result"]
+    assert (result["read_by"], result["answers"], result["exact"]) == ("none", [], False)
+    assert not {"expert", "merger"} & set(model.roles)
 
 
 async def test_a_second_condition_or_a_namesake_gets_no_best_fit(moot, model):
@@ -53,13 +71,16 @@ async def test_a_second_condition_or_a_namesake_gets_no_best_fit(moot, model):
     assert not model.of("weigher")
 
 
-async def test_a_best_fit_does_not_silence_a_document(moot, model):
+@pytest.mark.parametrize(
+    ("question", "read_by"), [(QUESTION, "likeness"), ("What first gave Quorvex Mill its power?", "none")]
+)
+async def test_a_guess_does_not_silence_a_document(moot, model, question, read_by):
     await moot.start("research")
     await offered(moot, "research")
     await upload(moot, {"mill.md": "# Quorvex Mill\n\nQuorvex Mill now gets its power from solar panels."})
     model.script["merger"] = "From solar panels."
-    state = await moot.ask(QUESTION, mode="deep")
-    assert state["graph_result"]["read_by"] == "likeness"
+    state = await moot.ask(question, mode="deep")
+    assert state["graph_result"]["read_by"] == read_by
     assert state["final_answer"].startswith("From solar panels [1].")
 
 

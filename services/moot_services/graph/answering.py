@@ -17,10 +17,11 @@ from moot_services.graph.walk import Place
 from moot_services.graph.wording import Unfit, Wording
 
 _SETTLED, _OPEN, _UNREAD = 0.95, 0.3, 0.1
-_WEIGHED, _WEIGHED_IN_DEPTH, _FOR_THE_MERGER = 1, 5, 3
+_WEIGHED, _WEIGHED_IN_DEPTH, _SHOWN = 1, 5, 3
 """Paths, for a question that cannot be read."""
 _BY_CODE, _IN_DOUBT, _IN_PART = 0.9, 0.7, 0.5
 """Ranks of confidence, not measured probabilities."""
+_NOT_FOUND = "Moot could not work this out from your facts. Of those about {}, these come nearest:"
 
 
 class Answerer:
@@ -65,6 +66,7 @@ class Answerer:
             exact=exact,
             confidence=None if exact else Confidence(value=value, basis="reading"),
             conclusive=found,
+            guess=bool(doubted),
             deliberated=True,  # No reasoning can know the user's facts better.
             sources=written.sources,
             detail={**written.detail, "read_by": "code" if choice.settled else "model"},
@@ -73,14 +75,16 @@ class Answerer:
     async def _unread(self, task: Task, step: Step, question: str, reason: str) -> Result:
         if not (nearby := await self._reader.nearby(task.run.owner, question)):
             return task.declined(reason)
+        if not nearby.promising:
+            return _unanswered(task, nearby)
         paths = _WEIGHED_IN_DEPTH if task.run.mode == "deep" else _WEIGHED
         if nearby.simple and (
             place := await weighing.likeliest(nearby, question, paths, self._settings.model, step)
         ):
             return await self._best_fit(task, question, nearby, place)
         if not nearby.close:
-            return task.declined(reason)
-        written = reply.as_notes(nearby.mention.name, nearby.facts(_FOR_THE_MERGER))
+            return _unanswered(task, nearby) if nearby.ours else task.declined(reason)
+        written = reply.as_notes(nearby.mention.name, nearby.facts(_SHOWN))
         return task.answered(
             written.text,
             raw=True,
@@ -97,6 +101,7 @@ class Answerer:
             written.text,
             confidence=Confidence(value=_IN_PART, basis="reading"),
             conclusive=True,
+            guess=True,
             deliberated=True,
             sources=written.sources,
             detail={**written.detail, "read_by": "likeness", "cacheable": False},
@@ -105,3 +110,16 @@ class Answerer:
     async def _point(self, choice: Choice, step: Step) -> Reading | None:
         menu = Menu(choice.question, choice.readings)
         return menu.picked(await step.ask(self._settings.model, menu.prompt))
+
+
+def _unanswered(task: Task, nearby: Nearby) -> Result:
+    """The facts as they stand. A model would make up what they lack."""
+    written = reply.as_notes(nearby.mention.name, nearby.facts(_SHOWN))
+    return task.answered(
+        f"{_NOT_FOUND.format(escaped(nearby.mention.name))}\n\n{written.text}",
+        conclusive=True,
+        guess=True,
+        deliberated=True,
+        sources=written.sources,
+        detail={**written.detail, "read_by": "none", "cacheable": False},
+    )

@@ -1,6 +1,7 @@
 """The English that questions and the names of relations are made of."""
 
 import re
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from moot_runtime.text.words import stem
@@ -67,6 +68,11 @@ def root(word: str) -> str:
     """The same for "wrote", "written" and "writers"."""
     stemmed = stem(_PRESENT.get(word) or _OTHER_FORMS.get(word, word))
     return re.sub(r"(?<=..)(.)\1$", r"\1", re.sub(r"(?<=..)(i?er|or|e|i)$", "", stemmed))
+
+
+def sets_a_condition(words: Iterable[str], known: Collection[str]) -> bool:
+    """`known` holds the roots of the relations' words."""
+    return any(word in CONDITIONS and root(word) not in known for word in words)
 
 
 def heads(word: str) -> list[str]:

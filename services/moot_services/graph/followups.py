@@ -8,6 +8,7 @@ from moot_contracts.values import Turn
 from moot_runtime.graph.facts import Entity, key
 from moot_runtime.graph.store import Graph
 from moot_services.graph import reply
+from moot_services.graph.likeness import Likeness
 from moot_services.graph.linking import Mention, mentions
 
 _PRONOUN = re.compile(
@@ -30,14 +31,16 @@ class Version:
     mentions: Sequence[Mention]
 
 
-async def versions(graph: Graph, owner: str, question: str, earlier: Sequence[Turn]) -> list[Version]:
+async def versions(
+    graph: Graph, owner: str, question: str, earlier: Sequence[Turn], likeness: Likeness
+) -> list[Version]:
     """What the question may mean, the likeliest first."""
     asked = [turn.content for turn in earlier if turn.role == "user"][-_QUESTIONS_BACK:]
     pronoun, ellipsis = _PRONOUN.search(question), _ELLIPSIS.fullmatch(question)
     if not asked or not (pronoun or ellipsis):
         return []
     last_reply = earlier[-1].content if earlier[-1].role == "assistant" else ""
-    topic = await _topic(graph, owner, asked, from_graph=reply.names_in(last_reply) is not None)
+    topic = await _topic(graph, owner, asked, likeness, from_graph=reply.names_in(last_reply) is not None)
     if pronoun:
         referents = await _referents(graph, owner, pronoun[0].casefold(), last_reply, asked[-1], topic)
         suffix = "'s" if pronoun["owner"] else ""
@@ -51,16 +54,18 @@ async def versions(graph: Graph, owner: str, question: str, earlier: Sequence[Tu
         attribute = []
     old = topic.mentions[0]
     swapped = f"{topic.text[: old.start]}{ellipsis[1]}{topic.text[old.end :]}"
-    return [Version(swapped, await mentions(graph, owner, swapped)), *attribute]
+    return [Version(swapped, await mentions(graph, owner, swapped, likeness)), *attribute]
 
 
-async def _topic(graph: Graph, owner: str, asked: Sequence[str], *, from_graph: bool) -> Version | None:
+async def _topic(
+    graph: Graph, owner: str, asked: Sequence[str], likeness: Likeness, *, from_graph: bool
+) -> Version | None:
     """The last question that stood alone, with the entity that was last put in its place."""
     swapped_in: tuple[Entity, ...] = ()
     for text in reversed(asked):
         pronoun = _PRONOUN.search(text)
         sure = from_graph and not pronoun
-        found = [each for each in await mentions(graph, owner, text) if each.marked or sure]
+        found = [each for each in await mentions(graph, owner, text, likeness) if each.marked or sure]
         if _ELLIPSIS.fullmatch(text):
             swapped_in = swapped_in or (found[0].entities if found else ())
         elif found:

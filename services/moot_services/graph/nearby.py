@@ -5,15 +5,15 @@ Without them it would go to a model that has never heard of the entity, and that
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from moot_runtime.graph.facts import Fact
-from moot_runtime.text.words import names, words
+from moot_runtime.graph.facts import Fact, Way
+from moot_runtime.text.words import names, terms, words
 from moot_services.graph import english, resemblance, ties
 from moot_services.graph.likeness import Likeness
-from moot_services.graph.linking import Mention, mentions
+from moot_services.graph.linking import Mention, is_common_noun, mentions
 from moot_services.graph.resemblance import Signs
 from moot_services.graph.walk import MOST_STEPS, Place, Walk
 
@@ -25,9 +25,20 @@ _NO_CONDITION = re.compile(
     r"\blook(?:s|ed)? after\b|\bbehind\b|\bwould (?:I|we)\b|\b(?:would|d) like\b", re.I
 )
 _ASKS = re.compile(
-    r"\?|^(?:wh\w+|list|name|show|tell|give me the)\b|^\w+[^\Wsu]s (?:\w+ed )?(?:of|by|in|on|from)\b", re.I
+    r"\?|(?:^|[.!]\s+)(?:(?:in|into|on|at|to|for|by|with|from|under) )?"
+    r"(?:wh\w+|how|is|are|was|were|does|did|has|do we|list|name|show|tell|give me the)\b"
+    r"|^(?:can|could) you (?:list|name|show|tell)\b|^anyone\b"
+    r"|^\w+[^\Wsu]s (?:\w+ed )?(?:of|by|in|on|from)\b|^(?:\w+ ){1,2}of it$",
+    re.I,
 )
-"""The last form is that of "ships registered in it"."""
+"""The last forms are those of "ships registered in it" and "top speed of it"."""
+_FOR_AN_EXPERT = re.compile(
+    r"\bhow (?:to|(?:do|can|would) (?:I|we|you))\b|\bshould (?:I|we)\b|\bbest\b|\d\D+\d"
+    r"|\b(?:can|could|would|will) you (?!list|name|show|tell)",
+    re.I,
+)
+"""Advice, a sum or a piece of work, in which a name may be no more than the setting."""
+_RELATIONS_OF_OUR_OWN = 2
 _MOST_PLACES, _LARGEST_PLACE = 80, 12
 
 
@@ -51,11 +62,17 @@ class Nearby:
     """The question is surely about these facts, whether or not they answer it."""
     simple: bool
     """One path might be all that it asks: it has no second name or number, and is not about a namesake."""
+    conditional: bool
+    """It asks what is not so, what comes first or the like, which some of the facts cannot show."""
+    ours: bool
+    """No expert could know the answer, however little the question resembles the relations."""
 
     @property
     def promising(self) -> bool:
+        """Whether a model may answer from the paths."""
         odds = zip(self.options, chances([option.score for option in self.options]), strict=True)
-        return self.close or (self.simple and any(o.place and chance >= _A_FAIR_CHANCE for o, chance in odds))
+        fair = self.simple and any(option.place and chance >= _A_FAIR_CHANCE for option, chance in odds)
+        return not self.conditional and (self.close or fair)
 
     @property
     def places(self) -> list[Place]:
@@ -72,17 +89,17 @@ def chances(scores: Sequence[float]) -> list[float]:
 
 
 async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
-    if not (marked := [each for each in await mentions(walk.graph, walk.owner, question) if each.marked]):
+    named = await mentions(walk.graph, walk.owner, question, likeness)
+    if not (marked := [each for each in named if each.marked]):
         return None
     mention = marked[0]
     rest = f"{question[: mention.start]}it{question[mention.end :]}"
-    # Some of the facts cannot show what is not so, or what comes first.
-    if not english.CONDITIONS.isdisjoint(words(_NO_CONDITION.sub("", rest))) or not _ASKS.search(rest):
-        return None
-    if not (places := await _places(Place({entity.id: entity for entity in mention.entities}), walk)):
+    start = Place({entity.id: entity for entity in mention.entities})
+    if not _ASKS.search(rest) or not (places := await _places(start, walk)):
         return None
     vocabulary = ties.vocabulary(tuple(await walk.graph.relations(walk.owner)))
-    signs = await resemblance.signs_of(rest, places, vocabulary, likeness)
+    asking = rest if "?" in rest else f"{rest.rstrip('. ')}?"
+    signs = await resemblance.signs_of(asking, places, vocabulary, likeness)
     well_known = await likeness.are_well_known(name := words(mention.name))
     close = max(each.route for each in signs) >= (_NEAR_IF_WELL_KNOWN if well_known else _NEAR)
     narrowed = re.search(r"\d", rest) or names(rest, opening=False) or not all(map(mention.overlaps, marked))
@@ -90,7 +107,19 @@ async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
     understood = max(each.named for each in signs) >= signs[-1].unexplained
     namesake = well_known and len(name) == 1 and not close
     options = sorted(map(Option, [*places, None], signs), key=lambda each: -each.score)
-    return Nearby(mention, walk, options, close, simple=not (narrowed or understood or namesake))
+    conditional = english.sets_a_condition(words(_NO_CONDITION.sub("", rest)), vocabulary.roots)
+    own = _is_own(question, mention, await walk.ways(start), well_known=well_known)
+    ours = (close or own) and not _FOR_AN_EXPERT.search(rest)
+    return Nearby(mention, walk, options, close, not (narrowed or understood or namesake), conditional, ours)
+
+
+def _is_own(question: str, mention: Mention, ways: Collection[Way], *, well_known: bool) -> bool:
+    """A graph describes its own things, and merely points to the world's: New York, Kubernetes."""
+    described = sum(way.forward for way in ways) >= _RELATIONS_OF_OUR_OWN
+    distinctive = mention.proper and (len(terms(mention.name)) > 1 or not well_known)
+    # Whoever uses capitals does not mean the film by "in real life".
+    as_a_name = question.islower() or not question[mention.start : mention.end].islower()
+    return described and distinctive and as_a_name and not is_common_noun(question, mention)
 
 
 async def _places(start: Place, walk: Walk) -> list[Place]:

@@ -65,7 +65,7 @@ class Reader:
     async def nearby(self, owner: str, question: str) -> Nearby | None:
         for walk in self._walks(owner):
             found = await walk.graph.relations(walk.owner) and await find(walk, question, self._likeness)
-            if found and found.promising:
+            if found and (found.promising or found.ours):
                 return found
         return None
 
@@ -78,8 +78,8 @@ class Reader:
         if not relations:
             raise Unfit("The graph holds no facts.")
         vocabulary, witness = ties.vocabulary(tuple(relations)), Witness(walk, self._likeness)
-        own = Version(question, await mentions(walk.graph, walk.owner, question))
-        versions = [own, *await followups.versions(walk.graph, walk.owner, question, earlier)]
+        own = Version(question, await mentions(walk.graph, walk.owner, question, self._likeness))
+        versions = [own, *await followups.versions(walk.graph, walk.owner, question, earlier, self._likeness)]
         try:
             choice = await self._by_grammar(versions, walk, vocabulary, witness)
         except Unfit:

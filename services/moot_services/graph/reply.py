@@ -8,13 +8,11 @@ from typing import Any
 from moot_contracts.values import Source
 from moot_runtime.graph.facts import Fact, spelt_out
 from moot_runtime.text.markup import escaped
+from moot_services.graph import remarks
 from moot_services.graph.readings import Guess, Reading
 
 _MOST_CITED = 50
 _MOST_STARTS = 5
-_PATH = "Followed in the graph:"
-_CUT = "The list is cut"
-_BEST_FIT = "Not every word was understood. This is what fits best in your facts:"
 _NAME = re.compile(r"^(?:- |Yes: )?\*\*(.+?)\*\*(?: \[.*)?$", re.MULTILINE)
 
 
@@ -47,12 +45,12 @@ def write(
     truncated = not holds and (place.truncated or len(ids) > most)
     total = f"at least {len(ids):,}" if place.truncated else f"{len(ids):,}"
     paragraphs = [
-        *(f"The graph does not record “{escaped(word)}”, so this leaves it aside." for word in doubted),
-        _BEST_FIT if reading.resembles else "",
+        *(remarks.LEFT_ASIDE.format(escaped(word)) for word in doubted),
+        remarks.BEST_FIT if reading.resembles else "",
         f"Yes: {listed}" if holds else _opening(reading, total) + listed,
-        f"{_CUT}: it shows {len(paths):,} of {total}." if truncated else "",
+        remarks.CUT.format(f"{len(paths):,}", total) if truncated else "",
         "" if identity is None else _which(reading.mention.name, identity),
-        f"{_PATH} {_route(reading)}.",
+        remarks.PATH.format(_route(reading)),
         _taken(reading.guess) if reading.guess and not reading.guess.slight else "",
     ]
     detail = {
@@ -77,9 +75,9 @@ def as_notes(name: str, facts: Sequence[Fact]) -> Written:
 
 def names_in(text: str) -> list[str] | None:
     """The entities of an earlier answer: none if its list was cut, and None if it is not the graph's."""
-    if _PATH not in text:
+    if remarks.opening(remarks.PATH) not in text:
         return None
-    found = [] if _CUT in text else _NAME.findall(text)
+    found = [] if remarks.opening(remarks.CUT) in text else _NAME.findall(text)
     return [re.sub(r"\\(.)|`", r"\1", name) for name in found]
 
 
@@ -91,7 +89,7 @@ def _opening(reading: Reading, total: str) -> str:
 
 def _which(name: str, identity: Sequence[Fact]) -> str:
     known = f" They also say: {'; '.join(escaped(sentence(fact)) for fact in identity)}." if identity else ""
-    return f"This is about “{escaped(name)}” in your own facts, and nothing else of that name.{known}"
+    return remarks.NAMESAKE.format(escaped(name), known)
 
 
 def _starts(reading: Reading) -> list[str]:
@@ -107,7 +105,7 @@ def _route(reading: Reading) -> str:
 
 
 def _taken(guess: Guess) -> str:
-    return f"“{escaped(guess.word)}” was taken to mean *{escaped(_relation(guess.way.relation))}*."
+    return remarks.TAKEN.format(escaped(guess.word), escaped(_relation(guess.way.relation)))
 
 
 def _relation(name: str) -> str:

@@ -73,7 +73,8 @@ async def signs_of(
     telling = [w for w in words(question) if w not in _UNSAYING and len(w) > 2][:_MOST_WORDS] or ["what"]
     named = [_named(word, vocabulary) for word in telling]
     used = {way.relation for place in places for way in place.path}
-    relations = [Relation.read(name) for name in used | set(islice(vocabulary.relations, _OTHER_RELATIONS))]
+    known = vocabulary.relations  # It may lag behind a database that others write to.
+    relations = [known.get(name) or Relation.read(name) for name in {*used, *islice(known, _OTHER_RELATIONS)}]
     suited = [await _suited(*each, relations, likeness) for each in zip(telling, named, strict=True)]
     routes = [" ".join(phrase(way.relation) for way in reversed(place.path)) for place in places]
     ends = sorted({name for place in places for name in place.sample[:_NAMES_READ]})

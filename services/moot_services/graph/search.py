@@ -3,10 +3,12 @@
 import heapq
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 
+from moot_runtime.text.words import words
 from moot_services.graph import cues, wording
-from moot_services.graph.linking import Mention
+from moot_services.graph.linking import Mention, is_cased
 from moot_services.graph.moves import Moves
 from moot_services.graph.readings import Reading
 from moot_services.graph.ties import Vocabulary
@@ -30,6 +32,8 @@ def openings(text: str, mentions: Sequence[Mention], vocabulary: Vocabulary) -> 
             except wording.Unfit as reason:
                 reasons.append(reason)
                 continue
+            if not is_cased(text):
+                read = replace(read, names=frozenset(words(" ".join(e.name for e in others if e.proper))))
             start = Place({entity.id: entity for entity in mention.entities})
             # A yes-or-no question is best walked from its subject, which is seldom a hub.
             doubt = mention.doubt + (other.doubt + 0.1 * (other.start < mention.start) if other else 0)

@@ -78,7 +78,7 @@ def read(text: str, entity: Mention, known: Collection[str], other: Mention | No
     line, passed_over = _without_things_done(line, known)
     capitals = re.findall(r"(?<=[\s(\"“])[^\W\d_a-z]\w+", rest + text[at:]) if is_cased(text) else []
     words = [each for word in line.split() if word not in english.FILLERS for each in _spread(word, known)]
-    if any(word in english.CONDITIONS and english.root(word) not in known for word in words):
+    if english.sets_a_condition(words, known):
         raise Unfit("The question sets a condition that a walk cannot follow.")
     return Wording(tuple(words), form, frozenset(plain_words(" ".join(capitals))), passed_over)
 

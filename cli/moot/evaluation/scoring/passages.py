@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from moot.evaluation.scoring.plain import plain
+from moot_services.graph import remarks
 
 LONGEST_REPLY = 20_000
 
@@ -21,12 +22,6 @@ NO_ANSWER = re.compile(
     r"\b(?:let me know|hope (?:this|that|it)|feel free)\b|^(?:sure|certainly)\W*$|\?$", re.I
 )
 SOURCES = re.compile(r"\n[#* ]*(?:sources?|references)\b[* ]*(?::|\n).*", re.I | re.S)
-GRAPH_REMARKS = re.compile(
-    r"^(?:Followed in the graph:|This is about “|The graph does not record “|Not every word was understood"
-    r"|“\w+” was taken to mean).*",
-    re.M,
-)
-"""How Moot read a question, which is no more its answer than its sources are."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,7 @@ class Passages:
 
 def passages(reply: str) -> Passages:
     reply = SOURCES.sub("", reply.rpartition("</think>")[2][-LONGEST_REPLY:])
-    reply = GRAPH_REMARKS.sub("", reply).strip("\n")
+    reply = remarks.ANY.sub("", reply).strip("\n")
     reply = re.sub(r"\[([^\[\]\n]{1,200})\]\(https?:[^)\s]{1,500}\)", r"\1", reply)
     reply = re.sub(r"(?<=[\w.)*])(?<!\bis)(?<!\bare)(?<!\\sqrt) ?(?:\[\d{1,2}\])+", "", reply)
     text = plain(re.sub(r"```\w*", "", "\n".join(map(_label_box, reply.splitlines()))))
