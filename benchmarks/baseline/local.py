@@ -11,7 +11,7 @@ from moot_contracts.values import Usage
 from moot_runtime.embeddings import Embedder
 from moot_runtime.host import Host
 from moot_runtime.log.runlog import Entry
-from moot_runtime.models.litellm_model import LiteLLMModel
+from moot_runtime.models.served import ServedModel
 from moot_runtime.node import Service
 from moot_runtime.settings import Settings
 from moot_runtime.step import Step
@@ -33,9 +33,9 @@ class _Models:
     """One model, whose server queues the calls."""
 
     def __init__(self, settings: Settings) -> None:
-        self._model = LiteLLMModel(settings.model("default"), None, None)
+        self._model = ServedModel(settings.model("default"), None, None)
 
-    def get(self, reference: str) -> LiteLLMModel:
+    def get(self, reference: str) -> ServedModel:
         return self._model
 
 

@@ -12,6 +12,11 @@ from tests.support.deployment import eventually
 from tests.support.model_server import Say
 
 
+@pytest.fixture(autouse=True, params=["openai/scripted", "openai/gpt-scripted"], ids=["direct", "litellm"])
+def each_way_to_the_model(request, moot):
+    moot.config["models"]["default"]["name"] = request.param
+
+
 async def chat(moot, question="Hello", **fields):
     body = {"model": "moot", "messages": [{"role": "user", "content": question}]}
     return await moot.http.post("/v1/chat/completions", json=body | fields)
@@ -61,7 +66,7 @@ async def test_an_empty_reply_is_a_failure(moot, model, reply):
     await moot.start()
     response = await chat(moot)
     assert response.status_code == 502
-    assert "openai/scripted returned" in response.json()["error"]["message"]
+    assert "scripted returned" in response.json()["error"]["message"]
 
 
 async def test_evidence_is_cut_to_the_context_and_the_question_survives(moot, model):
@@ -128,7 +133,7 @@ async def test_a_model_that_the_back_end_lacks_is_named_and_not_retried(moot, mo
     await moot.start()
     response = await chat(moot)
     assert (response.status_code, len(model.calls)) == (502, 1)
-    assert "does not know the model openai/scripted" in response.json()["error"]["message"]
+    assert f"does not know the model {moot.config['models']['default']['name']}" in response.json()["error"]["message"]
 
 
 async def test_an_unreachable_back_end_is_named(moot):

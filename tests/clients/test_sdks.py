@@ -16,8 +16,9 @@ import pytest
 from moot_contracts.values import Demands, Sampling, Turn
 from moot_runtime import settings
 from moot_runtime.errors import PromptTooLong, Unsupported
-from moot_runtime.models.litellm_model import LiteLLMModel, _litellm
+from moot_runtime.models.providers import _litellm
 from moot_runtime.models.seam import Prompt, user
+from moot_runtime.models.served import ServedModel
 from tests.support.deployment import eventually
 from tests.support.model_server import Say
 from tests.support.shared import asking, tool
@@ -114,7 +115,7 @@ def back_end(model, line, folder):
     base = model.url.removesuffix("/v1") if "ollama" in line else model.url
     (config := folder / "moot.toml").touch()
     loaded = settings.load(env | {"MOOT_API_BASE": base, "MOOT_CONFIG": str(config)})
-    return LiteLLMModel(loaded.model("default"), None, None)
+    return ServedModel(loaded.model("default"), None, None)
 
 
 @pytest.mark.parametrize("line", blocks("sh", "docs/clients.md")[-1].splitlines())

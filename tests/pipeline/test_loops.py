@@ -1,9 +1,10 @@
-"""A merger that goes round in circles, and those that only need more room."""
+"""A merger that goes round in circles, and one that only has much to say."""
 
 import pytest
 
 from moot_services.merger.loops import before_loop, is_loop
 from tests.pipeline.test_sources import QUESTION, ask
+from tests.support.deployment import eventually
 from tests.support.model_server import Say
 
 ANSWER = "The Vell Tower is 412 m tall."
@@ -30,33 +31,30 @@ def test_a_list_or_a_table_is_no_loop(line):
 
 
 @pytest.mark.parametrize(
-    ("loop", "opening"), [(f"{ANSWER} " * 30, "The"), ("It is " * 90, "- The"), (f"{ECHO}[2] It is", "- The")]
+    ("loop", "opening"),
+    [
+        (f"{ANSWER} " * 300, "The"),
+        ("It is " * 900, "- The"),
+        (ECHO + " ".join(map(str, range(1000, 3000))), "- The"),
+    ],
+    ids=["sentence", "phrase", "prompt"],
 )
-async def test_a_loop_ends_at_the_limit_and_the_answer_is_whole(moot, model, loop, opening):
-    model.script["merger"] = Say(loop, finish="length")
+async def test_a_loop_is_ended_and_the_answer_is_whole(moot, model, loop, opening):
+    model.script["merger"] = Say(loop, stall_after=1000)
     state = await ask(moot)
     [call] = model.of("merger")
-    assert call.body["max_tokens"] < 300
+    await eventually(lambda: call.abandoned)
     assert state["final_answer"].startswith(f"{opening} Vell Tower is 412 m tall")
     assert state["final_answer"].count("412") == 1 and "It is" not in state["final_answer"]
 
 
-@pytest.mark.parametrize(
-    "cut", [Say("The Vell Tower is", finish="length"), Say(reasoning="Let me see.", finish="length")]
-)
-async def test_an_answer_or_a_thought_that_the_limit_cut_is_asked_for_again(moot, model, cut):
-    model.script["merger"] = lambda call: cut if call.body.get("max_tokens") else ANSWER
-    assert (await ask(moot))["final_answer"].startswith("The Vell Tower is 412 m tall [1].")
-    assert [bool(call.body.get("max_tokens")) for call in model.of("merger")] == [True, False]
+async def test_a_long_answer_or_a_long_thought_is_not_cut(moot, model):
+    listed = "".join(f"- Floor {n} of the Vell Tower is open.\n" for n in range(60))
+    model.script["merger"] = f"<think>{'Well now. ' * 300}</think>{listed}\n{ANSWER}"
+    assert "412 m tall" in (await ask(moot))["final_answer"]
+    assert not any(call.abandoned for call in model.calls)
 
 
 async def test_a_copy_of_the_prompt_is_left_out(moot, model):
     model.script["merger"] = f"{ECHO}\nQuestion: {QUESTION}\n\nAnswer: {ANSWER}"
     assert (await ask(moot))["final_answer"].startswith("The Vell Tower is 412 m tall [1].\n\nSources:\n- ")
-
-
-async def test_a_model_that_was_seen_to_think_gets_no_limit(moot, model):
-    model.script["merger"] = f"<think>{'Well now. ' * 100}</think>{ANSWER}"
-    await ask(moot)
-    await moot.ask(f"{QUESTION} In metres.")
-    assert [bool(call.body.get("max_tokens")) for call in model.of("merger")] == [True, False]

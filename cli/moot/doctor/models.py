@@ -10,8 +10,8 @@ from moot_contracts.values import Sampling
 from moot_runtime.errors import ModelError, ModelUnavailable, OutOfTime
 from moot_runtime.local import weights
 from moot_runtime.local.server import LocalServer
-from moot_runtime.models.litellm_model import LiteLLMModel
 from moot_runtime.models.seam import Model, Prompt, Reply, user
+from moot_runtime.models.served import ServedModel
 from moot_runtime.settings import ModelSettings, Settings
 
 _GREETING = Prompt([user("Say hello.")], logprobs=True)
@@ -60,7 +60,7 @@ async def check(settings: Settings, wanted: ModelSettings, seconds: float, *, me
             return
         slots = settings.back_ends()[wanted.back_end]
         local = LocalServer(source, wanted.assumed_context, slots, settings.data_dir)
-    model = LiteLLMModel(wanted, None, local)
+    model = ServedModel(wanted, None, local)
     ask = _Caller(model, time.time() + seconds)
     try:
         assumed = await model.room(1) + 1

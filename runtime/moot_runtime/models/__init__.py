@@ -1,1 +1,1 @@
-"""Language models: one narrow seam, with LiteLLM behind it."""
+"""Language models: one narrow seam, with any back end behind it."""

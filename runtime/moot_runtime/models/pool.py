@@ -9,8 +9,8 @@ from nats.aio.client import Client
 
 from moot_runtime.local.server import LocalServer
 from moot_runtime.models.fallback import Fallbacks
-from moot_runtime.models.litellm_model import LiteLLMModel
 from moot_runtime.models.seam import Model
+from moot_runtime.models.served import ServedModel
 from moot_runtime.models.slots import Slots
 from moot_runtime.settings import ModelSettings, Settings
 
@@ -21,7 +21,7 @@ class Models:
     def __init__(self, settings: Settings, connection: Client) -> None:
         self._settings = settings
         self._connection = connection
-        self._models: dict[ModelSettings, LiteLLMModel] = {}
+        self._models: dict[ModelSettings, ServedModel] = {}
         self._slots: dict[str, Slots] = {}
         self._local: list[LocalServer] = []
 
@@ -38,7 +38,7 @@ class Models:
     async def aclose(self) -> None:
         await asyncio.gather(*(server.stop() for server in self._local))
 
-    def _get(self, model: ModelSettings) -> LiteLLMModel:
+    def _get(self, model: ModelSettings) -> ServedModel:
         if model not in self._models:
             count = self._settings.back_ends().get(model.back_end, model.slots)
             if model.back_end not in self._slots:
@@ -48,7 +48,7 @@ class Models:
             if source := model.local_source:
                 local = LocalServer(source, model.assumed_context, count, self._settings.data_dir)
                 self._local.append(local)
-            self._models[model] = LiteLLMModel(model, self._slots[model.back_end], local)
+            self._models[model] = ServedModel(model, self._slots[model.back_end], local)
         return self._models[model]
 
 

@@ -3,14 +3,17 @@
 import math
 import secrets
 from dataclasses import dataclass, field
-from typing import Any
 
 from moot_contracts.hints import Channel
 from moot_contracts.values import Confidence, Finish, ToolCall, Usage
 from moot_runtime.models import wire
+from moot_runtime.models.chunks import CallDelta, Choice, Counts, Delta, Function, StreamChunk
 from moot_runtime.models.fit import tokens
 from moot_runtime.models.replies import ReasoningSplitter
 from moot_runtime.models.seam import Listener, Prompt, Reply
+
+_FIRST_LOOK = 200
+"""Characters. Each look at whether a reply has gone astray reads all of it, so they grow rarer."""
 
 
 @dataclass
@@ -23,9 +26,12 @@ class Progress:
     """The pieces of each call's arguments."""
     logprobs: list[float] = field(default_factory=list)
     finish: Finish = "stop"
-    usage: Any = None
+    usage: Counts = field(default_factory=Counts)
     caveat: str | None = None
-    _open: dict[int, tuple[str | None, ToolCall | None]] = field(default_factory=dict)
+    _written: int = 0
+    _next_look: float = _FIRST_LOOK
+    _astray: bool = False
+    _open: dict[int | None, tuple[str | None, ToolCall | None]] = field(default_factory=dict)
     """By the back end's index: the ID that it gave, and the call, unless that is left out."""
 
     @property
@@ -34,27 +40,21 @@ class Progress:
 
     @property
     def given_up(self) -> bool:
-        """Only a tool call was wanted, and the model has settled into prose."""
-        return self._holding and sum(map(len, self.texts["content"])) > (self.prompt.preamble or 0)
+        """It has gone astray; or only a tool call was wanted, and the model has settled into prose."""
+        return self._astray or (self._holding and self._written > (self.prompt.preamble or 0))
 
     @property
     def _holding(self) -> bool:
         return self.prompt.preamble is not None and not self.calls
 
-    async def take(self, chunk: Any) -> None:
-        self.usage = getattr(chunk, "usage", None) or self.usage
-        for choice in chunk.choices[:1]:
-            await self._emit([("reasoning", getattr(choice.delta, "reasoning_content", None) or "")])
-            await self._emit(pieces := self.splitter.feed(choice.delta.content or ""))
-            if any(channel == "content" for channel, _ in pieces):
-                scored = getattr(getattr(choice, "logprobs", None), "content", None) or ()
-                self.logprobs += [token.logprob for token in scored]
-            for delta in getattr(choice.delta, "tool_calls", None) or ():
-                await self._take_call(delta)
-            if choice.finish_reason == "length":
-                self.finish = "length"
-            elif choice.finish_reason == "content_filter":
-                self.finish, self.caveat = "length", "The model's content filter cut the answer short."
+    async def take(self, chunk: StreamChunk) -> None:
+        self.usage = chunk.usage or self.usage
+        if chunk.choices:
+            await self._take_choice(chunk.choices[0])
+        if self.prompt.astray and self._written >= self._next_look:
+            self._next_look = self._written * 1.25
+            if self.prompt.astray("".join(self.texts["content"])):
+                self._astray, self.finish = True, "length"
 
     async def reply(self) -> Reply:
         await self._emit(self.splitter.close())
@@ -66,8 +66,8 @@ class Progress:
         written = reasoning + text + "".join(call.name + call.arguments for call in calls)
         usage = Usage(
             model_calls=1,
-            prompt_tokens=getattr(self.usage, "prompt_tokens", 0) or wire.estimate(self.prompt),
-            completion_tokens=getattr(self.usage, "completion_tokens", 0) or tokens(written),
+            prompt_tokens=self.usage.prompt_tokens or wire.estimate(self.prompt),
+            completion_tokens=self.usage.completion_tokens or tokens(written),
         )
         confidence = None
         if self.logprobs:
@@ -75,15 +75,31 @@ class Progress:
             confidence = Confidence(value=math.exp(mean), basis="logprobs")
         return Reply(text, self.finish, usage, confidence, self.caveat, tool_calls=calls)
 
+    async def _take_choice(self, choice: Choice) -> None:
+        delta = choice.delta or Delta()
+        pieces = self.splitter.feed(delta.content or "")
+        await self._emit([("reasoning", delta.reasoning or ""), *pieces])
+        if choice.logprobs and any(channel == "content" for channel, _ in pieces):
+            scored = choice.logprobs.content or ()
+            self.logprobs += [token.logprob for token in scored if token.logprob is not None]
+        for call in delta.tool_calls or ():
+            await self._take_call(call)
+        if choice.finish_reason == "length":
+            self.finish = "length"
+        elif choice.finish_reason == "content_filter":
+            self.finish, self.caveat = "length", "The model's content filter cut the answer short."
+
     async def _emit(self, pieces: list[tuple[Channel, str]]) -> None:
         for channel, text in pieces:
             if text:
                 self.texts[channel].append(text)
+                self._written += len(text) if channel == "content" else 0
                 if not (channel == "content" and self._holding):
                     await self._tell(channel, text)
 
-    async def _take_call(self, delta: Any) -> None:
-        name, arguments = (getattr(delta.function, key, None) or "" for key in ("name", "arguments"))
+    async def _take_call(self, delta: CallDelta) -> None:
+        function = delta.function or Function()
+        name, arguments = function.name or "", function.arguments or ""
         given, call = self._open.get(delta.index, (None, None))
         # Some back ends give every call the index 0.
         fresh = name and (delta.index not in self._open or delta.id not in (None, "", given))

@@ -1,6 +1,9 @@
 """Turns a back end's error into one that names its cause and its fix."""
 
+import contextlib
+import json
 import re
+from typing import Self
 from urllib.parse import urlsplit
 
 from moot_runtime.errors import ModelError, ModelUnavailable, PromptTooLong, Unsupported
@@ -14,9 +17,30 @@ _CANNOT = re.compile(r"not support|unsupported|requires --jinja|required for ima
 """llama.cpp and Ollama say some of these with status 500."""
 
 
-def explain(error: Exception, settings: ModelSettings, key: str | None, *, relayed: bool) -> ModelError:
+class Refusal(Exception):
+    """What a back end said in place of a reply, with its HTTP status."""
+
+    def __init__(self, said: str, status: int) -> None:
+        super().__init__(said)
+        self.status = status
+
+    @classmethod
+    def of(cls, body: str, status: int) -> Self:
+        """From an error in OpenAI's shape, whose code may be a status, or else from any text."""
+        with contextlib.suppress(ValueError):
+            match json.loads(body):
+                case {"error": {"message": str(said), "code": int(code)}} if 400 <= code < 600:
+                    return cls(said, code)
+                case {"error": {"message": str(said), "param": str(parameter)}}:
+                    return cls(f"{said} ({parameter})", status)
+                case {"error": {"message": str(said)}} | {"error": str(said)} | {"message": str(said)}:
+                    return cls(said, status)
+        return cls(body or f"status {status}", status)
+
+
+def explain(error: Refusal, settings: ModelSettings, key: str | None, *, relayed: bool) -> ModelError:
     """`relayed` says that the request was the caller's own, and so may be at fault."""
-    status = getattr(error, "status_code", None) or 500
+    status = error.status
     said = scrubbed(_WRAPPING.sub("", str(error)).strip().partition("\n")[0], [key])[:400]
     base = settings.api_base
     model = settings.name + (f" at {urlsplit(base).netloc.rpartition('@')[2]}" if base else "")

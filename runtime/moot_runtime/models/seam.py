@@ -24,6 +24,8 @@ class Prompt:
     """The turns are the caller's own request, which is refused rather than cut to fit."""
     preamble: int | None = None
     """Only a tool call is wanted. Text is held back until one begins; this many characters end the call."""
+    astray: Callable[[str], bool] | None = None
+    """Is shown the text from time to time, and can end the call as if at its limit of tokens."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A prompt in the shape of OpenAI's protocol, which is what LiteLLM takes."""
+"""A prompt in the shape of OpenAI's protocol."""
 
 import json
 from typing import Any
@@ -6,6 +6,24 @@ from typing import Any
 from moot_contracts.values import Demands, ToolCall, Turn
 from moot_runtime.models.fit import tokens, tokens_in
 from moot_runtime.models.seam import Prompt
+
+
+def body(model: str, prompt: Prompt, max_tokens: int | None) -> dict[str, Any]:
+    """All but the caller's own demands. The prompt's `max_tokens` overrules the one given."""
+    sent: dict[str, Any] = {
+        "model": model,
+        "messages": list(map(message, prompt.turns)),
+        "stream": True,  # always: closing the stream is what stops a cancelled call
+        "stream_options": {"include_usage": True},
+        **({"max_tokens": max_tokens} if max_tokens else {}),
+        **prompt.sampling.model_dump(mode="json", exclude_none=True),
+    }
+    if prompt.logprobs:
+        sent |= {"logprobs": True, "top_logprobs": 1}
+    if prompt.schema:
+        schema = {"name": "reply", "schema": dict(prompt.schema)}
+        sent["response_format"] = {"type": "json_schema", "json_schema": schema}
+    return sent
 
 
 def message(turn: Turn) -> dict[str, Any]:
