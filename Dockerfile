@@ -1,6 +1,6 @@
 # Two images: `moot` (the default) runs any service, and `model` adds the weights of a language model.
 
-FROM python:3.11.16-slim-trixie AS base
+FROM python:3.14.8-slim-trixie AS base
 # llama.cpp needs OpenMP. tini reaps what Moot's child processes leave behind.
 RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 tini && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/moot moot

@@ -1,7 +1,8 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= $(VERSION)
 BIN := .venv/bin
 READY := .venv/installed .venv/bin/nats-server
-COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version $(VERSION) --no-header --no-annotate
 
 # Q goes through the environment unexpanded, so that quotes and dollar signs in it stay text.
 Q ?= Why is the sky blue? Answer in two sentences.
@@ -50,21 +51,23 @@ schemas: .venv/installed
 	$(BIN)/python -m moot_runtime.specification contracts/schemas
 
 lock: .venv/installed
-	$(COMPILE) --extra dev -o requirements.txt
-	$(COMPILE) --extra bench -c requirements.txt -o benchmarks/requirements.txt
+	$(COMPILE) $(ARGS) --extra dev -o requirements.txt
+	$(COMPILE) $(ARGS) --extra bench -c requirements.txt -o benchmarks/requirements.txt
 
-.venv/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Moot needs Python 3.11 or newer: make PYTHON=python3.11")'
+.venv/made: .python-version
 	@echo "Setting up .venv, which can take a minute" >&2
-	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install -q -c requirements.txt uv; } >&2
+	@sh scripts/make-venv.sh $(PYTHON) >&2
+	@touch $@
+
+.venv/installed: .venv/made pyproject.toml requirements.txt
 	@$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
 	@touch $@
 
 .venv/bin/nats-server: | .venv/installed
 	@sh scripts/get-nats-server.sh $@ >&2
 
-.venv/langgraph: benchmarks/requirements.txt | .venv/installed
-	@$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r $<
+.venv/langgraph: .venv/made benchmarks/requirements.txt | .venv/installed
+	@$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r benchmarks/requirements.txt
 	@touch $@
 
 .venv/postgres: | .venv/installed

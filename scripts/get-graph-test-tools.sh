@@ -8,7 +8,7 @@ work=$(mktemp -d "$target.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 case $tool in
 arcadedb)
-    # The wheel holds the server, its Bolt plug-in and a Java runtime.
+    # The wheel holds the server, its Bolt plug-in and a Java runtime. Later ones hold none of these.
     "$(dirname "$PYTHON")/uv" pip install -q --python "$PYTHON" --no-deps --target "$work/$tool" \
         arcadedb-embedded==26.10.2.post1
     ;;

@@ -3,10 +3,6 @@
 import statistics
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TypeVar
-
-S = TypeVar("S")
-T = TypeVar("T")
 
 
 async def timed(work: Awaitable) -> float:
@@ -19,7 +15,7 @@ def rotated(names: Sequence[str], turn: int) -> list[str]:
     return [*names[turn % len(names) :], *names[: turn % len(names)]]
 
 
-async def alternating(
+async def alternating[S, T](
     sides: Mapping[str, S],
     measure: Callable[[S], Awaitable[T]],
     rounds: int,

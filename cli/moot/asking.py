@@ -27,7 +27,7 @@ async def ask(
         run = f"/v1/runs/{(await check(response)).headers['x-moot-run-id']}"
         try:
             error = await _relay(response, display)
-        except (asyncio.CancelledError, BrokenPipeError):
+        except asyncio.CancelledError, BrokenPipeError:
             # Said outright, because a temporary server may stop before it notices the closed stream.
             with contextlib.suppress(httpx.TransportError):
                 await http.post(f"{run}/cancel", timeout=2)

@@ -52,7 +52,7 @@ async def check(response: httpx.Response) -> httpx.Response:
     await response.aread()
     try:
         raise MootError(response.json()["error"]["message"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise MootError(f"{response.url} answered {response.status_code}. Is that a Moot gateway?") from None
 
 

@@ -5,9 +5,7 @@ import signal
 import threading
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 @contextmanager
@@ -23,7 +21,7 @@ def interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-async def cancelling(work: Coroutine[Any, Any, T]) -> T:
+async def cancelling[T](work: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C cancels this work and nothing else."""
     task, loop = asyncio.create_task(work), asyncio.get_running_loop()
     before = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(task.cancel))

@@ -82,7 +82,7 @@ class Missed(Message):
     filing: Filing | None = Field(default=None, description="Null if the answer is not to be kept")
 
     @classmethod
-    def of(cls, asked: Asked, filing: Filing | None = None) -> "Missed":
+    def of(cls, asked: Asked, filing: Filing | None = None) -> Missed:
         return cls(run=asked.run, conversation=asked.conversation, without=asked.without, filing=filing)
 
 
@@ -111,18 +111,18 @@ class Task(Message):
     def name(self) -> str:
         return f"{self.assignment.branch}.{self.assignment.id}"
 
-    def answered(self, text: str, **fields: Any) -> "Result":
+    def answered(self, text: str, **fields: Any) -> Result:
         """`fields` are those of a Finding."""
         return self._result(status="answered", text=text, **fields)
 
-    def declined(self, reason: str, **fields: Any) -> "Result":
+    def declined(self, reason: str, **fields: Any) -> Result:
         """This is no task for the branch. If no other answers the part, the thinking step will."""
         return self._result(status="declined", failure=Failure(code="declined", message=reason), **fields)
 
-    def failed(self, failure: Failure, **fields: Any) -> "Result":
+    def failed(self, failure: Failure, **fields: Any) -> Result:
         return self._result(status="failed", failure=failure, **fields)
 
-    def _result(self, **fields: Any) -> "Result":
+    def _result(self, **fields: Any) -> Result:
         return Result(run=self.run, finding=Finding(assignment=self.assignment, **fields))
 
 

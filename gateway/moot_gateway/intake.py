@@ -43,7 +43,7 @@ class Source(BaseModel):
     updated_at: float
 
     @classmethod
-    def of(cls, record: SourceRecord) -> "Source":
+    def of(cls, record: SourceRecord) -> Source:
         status, held = records.status(record), record.held
         error = record.waiting if status == "pending" else record.error if status == "failed" else None
         fields = record.model_dump(include={"id", "name", "origin", "updated_at"})

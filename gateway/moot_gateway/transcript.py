@@ -55,7 +55,7 @@ class Transcript:
         pieces += [self._of_call(call, partial(Content.finish, answer=text)) for call, text in stored.items()]
         return [piece for piece in pieces if piece.text or piece.first]
 
-    def _of_call(self, call: ToolCall, advance: Callable[["Content"], str]) -> Piece:
+    def _of_call(self, call: ToolCall, advance: Callable[[Content], str]) -> Piece:
         first = call not in self._calls
         text = advance(self._calls.setdefault(call, Content()))
         return Piece(call, text, list(self._calls).index(call), first)

@@ -96,7 +96,7 @@ class Watch:
             if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
                 return Chunk.model_validate_json(hint.data)
             return await self._log.open(_record(hint))
-        except (ValidationError, Unreadable, nats.errors.Error):
+        except ValidationError, Unreadable, nats.errors.Error:
             return None
 
     async def _hint_comes(self) -> bool:

@@ -5,7 +5,6 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import nats.errors
 from nats.aio.client import Client
@@ -21,14 +20,12 @@ from moot_runtime.observing import telemetry
 
 logger = logging.getLogger(__name__)
 
-Q = TypeVar("Q", bound=BaseModel)
-A = TypeVar("A", bound=BaseModel)
 
 _FAILED = "Moot-Failed"
 
 
 @dataclass(frozen=True)
-class Endpoint(Generic[Q, A]):
+class Endpoint[Q: BaseModel, A: BaseModel]:
     service: str
     name: str
     request: type[Q]
@@ -40,7 +37,7 @@ class Endpoint(Generic[Q, A]):
 
 
 @dataclass(frozen=True)
-class Responder(Generic[Q, A]):
+class Responder[Q: BaseModel, A: BaseModel]:
     endpoint: Endpoint[Q, A]
     handle: Callable[[Q], Awaitable[A]]
 
@@ -53,7 +50,9 @@ class Calls:
     def __init__(self, connection: Client) -> None:
         self._connection = connection
 
-    async def call(self, endpoint: Endpoint[Q, A], request: Q, seconds: float) -> A:
+    async def call[Q: BaseModel, A: BaseModel](
+        self, endpoint: Endpoint[Q, A], request: Q, seconds: float
+    ) -> A:
         """Any one replica replies. Raises its error, or Unreachable if none does in time."""
         data = request.model_dump_json().encode()
         try:
@@ -72,7 +71,7 @@ class Calls:
         return endpoint.reply.model_validate_json(reply.data)
 
     @contextlib.asynccontextmanager
-    async def serving(self, responder: Responder[Q, A]) -> AsyncIterator[None]:
+    async def serving[Q: BaseModel, A: BaseModel](self, responder: Responder[Q, A]) -> AsyncIterator[None]:
         replying: set[asyncio.Task[None]] = set()
 
         async def receive(request: Msg) -> None:
@@ -91,7 +90,7 @@ class Calls:
                 task.cancel()
             await asyncio.gather(*replying, return_exceptions=True)
 
-    async def _reply(self, responder: Responder[Q, A], request: Msg) -> None:
+    async def _reply[Q: BaseModel, A: BaseModel](self, responder: Responder[Q, A], request: Msg) -> None:
         endpoint, headers = responder.endpoint, None
         name, parent = f"{endpoint.name} {endpoint.service}", request.headers or {}
         reply: BaseModel

@@ -7,7 +7,7 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
 from moot_runtime.errors import MootError, SetupError, Unreachable
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 _THREADS = 4
 _NO_INDEX = "Nothing found on disk"
@@ -42,13 +41,13 @@ class Chroma:
         self._client: ClientAPI | None = None
         self._collections: dict[str, Collection] = {}
 
-    async def use(self, name: str, work: Callable[["Collection"], T]) -> T:
+    async def use[T](self, name: str, work: Callable[[Collection], T]) -> T:
         """Runs `work` in a thread on that collection, made if missing: by cosine, with no embedder.
 
         `work` may be run again, so it must be safe to repeat.
         """
 
-        def on_collection(client: "ClientAPI") -> T:
+        def on_collection(client: ClientAPI) -> T:
             from chromadb.errors import NotFoundError
 
             if known := self._collections.get(name):
@@ -65,7 +64,7 @@ class Chroma:
         return await self._run(lambda client: [collection.name for collection in client.list_collections()])
 
     async def drop(self, name: str) -> None:
-        def delete(client: "ClientAPI") -> None:
+        def delete(client: ClientAPI) -> None:
             from chromadb.errors import NotFoundError
 
             with contextlib.suppress(NotFoundError):
@@ -78,7 +77,7 @@ class Chroma:
         await asyncio.to_thread(self._threads.shutdown, wait=not self._url, cancel_futures=True)
         await asyncio.to_thread(self._held.close)
 
-    async def _run(self, work: Callable[["ClientAPI"], T]) -> T:
+    async def _run[T](self, work: Callable[[ClientAPI], T]) -> T:
         try:
             # Bounds the wait for a thread too. The first call has an import to pay for.
             async with asyncio.timeout(self._seconds if self._url and self._client else None):
@@ -92,7 +91,7 @@ class Chroma:
             place = self._url.rpartition("@")[2].rpartition("//")[2].partition("/")[0]
             raise Unreachable(f"Chroma at {place} cannot be used ({type(error).__name__})") from None
 
-    def _open(self) -> "ClientAPI":
+    def _open(self) -> ClientAPI:
         if self._client is None:
             # Chroma imports `numpy.typing` first, which fails while another thread is importing numpy.
             import numpy  # noqa: F401
@@ -122,7 +121,7 @@ class Chroma:
         httpx.get(f"{address}/api/v2/heartbeat", headers=headers, timeout=self._seconds).raise_for_status()
         return address, headers
 
-    def _served(self, address: str, headers: dict[str, str], config: Any) -> "ClientAPI":
+    def _served(self, address: str, headers: dict[str, str], config: Any) -> ClientAPI:
         import chromadb
 
         client: Any = chromadb.HttpClient(address, headers=headers, settings=config)
@@ -130,7 +129,7 @@ class Chroma:
         self._held.callback(client.close)
         return client  # type: ignore[no-any-return]
 
-    def _on_disk(self, config: Any) -> "ClientAPI":
+    def _on_disk(self, config: Any) -> ClientAPI:
         import chromadb
 
         if not (lock := try_lock(self._folder / "moot.lock")):
@@ -146,7 +145,7 @@ class Chroma:
         return client  # type: ignore[no-any-return]
 
 
-def _with_its_index(collection: "Collection", work: Callable[["Collection"], T]) -> T:
+def _with_its_index[T](collection: Collection, work: Callable[[Collection], T]) -> T:
     """Only a write makes Chroma build a collection's index, and a read fails while there is none.
 
     That is so during the first write, which may be another process's, and once a small index, which is not

@@ -23,7 +23,7 @@ _REMEMBERED = 10_000
 
 
 def needs_download() -> bool:
-    from huggingface_hub import try_to_load_from_cache
+    from moot_runtime.hub import try_to_load_from_cache
 
     return not all(isinstance(try_to_load_from_cache(MODEL, file), str) for file in _FILES)
 
@@ -31,7 +31,8 @@ def needs_download() -> bool:
 def prepare() -> list[str]:
     """The model's files. Only the first call on a machine uses the network."""
     from httpx2 import HTTPError
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    from moot_runtime.hub import hf_hub_download, try_to_load_from_cache
 
     try:
         cached = [try_to_load_from_cache(MODEL, file) for file in _FILES]
@@ -53,7 +54,7 @@ class Embedder:
         self._recent: dict[bytes, NDArray[np.float32]] = {}
         """By the digest of the text, the least lately used first. Passages come up again and again."""
 
-    async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector a text, from its first 256 tokens. Raises SetupError without the model."""
         keys = [hashlib.sha256(text[:_CHARACTERS_READ].encode(errors="replace")).digest() for text in texts]
         vectors = {key: self._recent.pop(key) for key in set(keys) & self._recent.keys()}
@@ -75,7 +76,7 @@ class Embedder:
         tokenizer, _ = await asyncio.to_thread(self._load)
         return all(tokenizer.token_to_id(word) is not None for word in words)
 
-    def _embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+    def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         import numpy as np
 
         tokenizer, session = self._load()

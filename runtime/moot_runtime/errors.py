@@ -15,7 +15,7 @@ class MootError(Exception):
         return Failure(code=self.code, message=str(self))
 
     @staticmethod
-    def unexpected(error: Exception) -> "MootError":
+    def unexpected(error: Exception) -> MootError:
         """Not the error's own text, which may hold anything."""
         fault = MootError(f"internal error ({type(error).__name__}); the service's log has the details")
         fault.transient = True

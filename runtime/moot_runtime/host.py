@@ -71,7 +71,7 @@ class Host:
 
     @classmethod
     @asynccontextmanager
-    async def connect(cls, settings: Settings, url: str, *, owns_topology: bool) -> AsyncIterator["Host"]:
+    async def connect(cls, settings: Settings, url: str, *, owns_topology: bool) -> AsyncIterator[Host]:
         faults: list[Exception] = []
 
         async def remember(error: Exception) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from nats.aio.client import Client
 
@@ -18,8 +18,6 @@ from moot_runtime.roster import Roster
 from moot_runtime.settings import Settings
 from moot_runtime.step import Step
 
-M = TypeVar("M", bound=Message)
-
 Claim = Literal["exact", "partial", "likely"]
 """Strongest first. `exact`: code can answer the whole text. `partial`: it has read a task, but other words
 remain. `likely`: the text is of the branch's kind. After either of those the branch may yet decline."""
@@ -29,7 +27,7 @@ Claimant = Callable[[str, Sequence[Turn]], Claim | None]
 
 
 @dataclass(frozen=True)
-class Node(Generic[M]):
+class Node[M: Message]:
     consumes: type[M]
     handle: Callable[[M, Step], Awaitable[Message | None]]
     slots: int = 64

@@ -133,7 +133,10 @@ async def test_a_model_that_the_back_end_lacks_is_named_and_not_retried(moot, mo
     await moot.start()
     response = await chat(moot)
     assert (response.status_code, len(model.calls)) == (502, 1)
-    assert f"does not know the model {moot.config['models']['default']['name']}" in response.json()["error"]["message"]
+    assert (
+        f"does not know the model {moot.config['models']['default']['name']}"
+        in response.json()["error"]["message"]
+    )
 
 
 async def test_an_unreachable_back_end_is_named(moot):

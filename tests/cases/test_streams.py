@@ -81,7 +81,7 @@ async def test_an_error_keeps_its_cause(name):
     said = {"error": {"code": 400, "message": "The request exceeds the available context size"}}
     with pytest.raises(PromptTooLong):
         await reply(name, json.dumps(said), 400)
-    with pytest.raises(ModelUnavailable, match="Bad Gateway|502"):
+    with pytest.raises(ModelUnavailable, match=r"Bad Gateway|502"):
         await reply(name, "Bad Gateway", 502)
 
 

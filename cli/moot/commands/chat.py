@@ -31,7 +31,7 @@ async def run(args: argparse.Namespace) -> int:
             try:
                 with interruptible():
                     line = input("> " if interactive else "").strip()  # noqa: ASYNC250  (nothing else runs)
-            except (EOFError, KeyboardInterrupt):
+            except EOFError, KeyboardInterrupt:
                 if interactive:
                     print()  # or the shell's prompt follows ours on its line
                 return 0

@@ -54,7 +54,7 @@ async def run(args: argparse.Namespace) -> int:
     return 1 if faults else 0
 
 
-def _checks(settings: "Settings", args: argparse.Namespace) -> list[tuple[str, "Check"]]:
+def _checks(settings: Settings, args: argparse.Namespace) -> list[tuple[str, Check]]:
     from moot.doctor import bus, models, outside, stores
 
     remote = [("gateway", outside.gateway(settings))] if settings.url else []
@@ -78,7 +78,7 @@ def _checks(settings: "Settings", args: argparse.Namespace) -> list[tuple[str, "
     ]
 
 
-def _lines(finding: "Finding") -> str:
+def _lines(finding: Finding) -> str:
     from moot.display import printable
 
     fix = f"\n{'':6}Fix: {finding.fix}" if finding.fix else ""

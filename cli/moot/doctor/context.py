@@ -55,7 +55,7 @@ async def _stated(model: ModelSettings, local: LocalServer | None) -> int | None
         async with httpx.AsyncClient(timeout=10, trust_env=not local) as http:
             headers = {"Authorization": f"Bearer {key}"} if key else {}
             listing = (await http.get(f"{base.rstrip('/')}/models", headers=headers)).json()
-    except (httpx.HTTPError, ValueError):
+    except httpx.HTTPError, ValueError:
         return None
     sizes = _STATED.search(listing) or []
     names = model.name, model.name.partition("/")[2]

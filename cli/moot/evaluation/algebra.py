@@ -39,7 +39,7 @@ async def _differ_by_zero(pool: Pool, given: str, expected: str) -> bool:
     difference = make("simplify", make("add", ours, make("neg", theirs)))
     try:
         reply = await pool.answer(Problem((make("compute", difference),)))
-    except (OverLimit, WorkerLost):
+    except OverLimit, WorkerLost:
         return False
     return "detail" in reply and str(reply["detail"]["result"]) == "0"
 

@@ -23,7 +23,7 @@ PAST_DEADLINE_SECONDS = 60
 async def default_model(http: httpx.AsyncClient) -> str:
     try:
         return str(_checked(await http.get("/v1/models"))["data"][0]["root"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise Stopped(f"{http.base_url} does not name its model. Is it a Moot gateway?") from None
 
 
@@ -110,7 +110,7 @@ async def _ending(http: httpx.AsyncClient, accepted: RunState) -> RunState:
     raise EOFError("the run's events stopped before it ended")
 
 
-async def _cancel(http: httpx.AsyncClient, posting: "asyncio.Future[httpx.Response]") -> None:
+async def _cancel(http: httpx.AsyncClient, posting: asyncio.Future[httpx.Response]) -> None:
     # If the gateway cannot be told, the run ends at its deadline.
     with suppress(httpx.TransportError, TimeoutError):
         async with asyncio.timeout(5):
@@ -124,6 +124,6 @@ def _checked(response: httpx.Response) -> Any:
     try:
         error = response.json()["error"]
         code, message = error["code"] or "refused", error["message"]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         code, message = "refused", f"{response.url} answered {response.status_code}."
     raise Refused(response.status_code, str(code), str(message))

@@ -123,7 +123,7 @@ def _items(value: Any, several: bool) -> list[Any]:
     if isinstance(value, str) and re.fullmatch(r"""\[\s*['"].*['"]\s*\]""", value.strip(), re.S):
         try:
             return list(json.loads(value, parse_float=str, parse_int=str))
-        except (json.JSONDecodeError, RecursionError):
+        except json.JSONDecodeError, RecursionError:
             return [re.sub(r"\\(.)", r"\1", single or double) for single, double in QUOTED.findall(value)]
     if isinstance(value, str) and several:
         return re.split(r"[|,]" if re.fullmatch(r"\[[-\d., ]+\]", value) else r"\|", value.strip("[] "))

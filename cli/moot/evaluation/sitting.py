@@ -101,6 +101,6 @@ async def _fill(
 
             try:
                 await runner.run(jobs, args.concurrency, record)
-            except (asyncio.CancelledError, Stopped):
+            except asyncio.CancelledError, Stopped:
                 say("\nRepeat the command to resume, or add --report to see the figures so far.")
                 raise

@@ -32,6 +32,6 @@ async def render(body: Markdown, request: Request) -> Response:
     async with processes.borrow() as process:
         try:
             reply = await process.ask(json.dumps(body.model_dump()).encode(), b"\n", seconds=_SECONDS)
-        except (TimeoutError, EOFError):
+        except TimeoutError, EOFError:
             raise Refused(422, "unrenderable", "That text takes too much time or memory to render.") from None
     return Response(reply, media_type="application/json")

@@ -44,7 +44,7 @@ class Bolt:
     async def write(self, *queries: str, **values: Any) -> list[list[Any]]:
         """One transaction, which the driver repeats after a passing fault. Gives the last query's rows."""
 
-        async def work(transaction: "AsyncManagedTransaction") -> list[list[Any]]:
+        async def work(transaction: AsyncManagedTransaction) -> list[list[Any]]:
             return [await (await transaction.run(query, values)).values() for query in queries][-1]
 
         async with await self._session("WRITE") as session:
@@ -62,7 +62,7 @@ class Bolt:
         if driver:
             await driver.close()
 
-    async def _session(self, access: str) -> "AsyncSession":
+    async def _session(self, access: str) -> AsyncSession:
         if self._driver is None:
             await asyncio.to_thread(importlib.import_module, "neo4j")
         self._driver = self._driver or self._open()
@@ -72,7 +72,7 @@ class Bolt:
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
 
-    def _open(self) -> "AsyncDriver":
+    def _open(self) -> AsyncDriver:
         from neo4j import AsyncGraphDatabase
 
         # It warns of every label that a query names and the database does not have yet.
@@ -114,5 +114,5 @@ class Bolt:
             raise Unreachable(f"Neo4j at {self._variable} refused a query ({error.code})") from None
         except TimeoutError:
             raise Unreachable(f"Neo4j at {self._variable} did not reply in {self._timeout:g} s") from None
-        except (DriverError, OSError, ValueError):
+        except DriverError, OSError, ValueError:
             raise Unreachable(f"Neo4j cannot be reached at {self._variable}") from None

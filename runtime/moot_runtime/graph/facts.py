@@ -38,7 +38,7 @@ class Way(NamedTuple):
     forward: bool
 
     @property
-    def back(self) -> "Way":
+    def back(self) -> Way:
         return Way(self.relation, not self.forward)
 
 

@@ -5,15 +5,13 @@ import json
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 
 from moot_runtime.errors import Unreachable
 from moot_runtime.graph.facts import Entity, Fact, Link, Way, key
 from moot_runtime.graph.store import VERSION, check_version, distinct, link
-
-T = TypeVar("T")
 
 _WAIT_FOR_WRITER = 600
 _PAGE = 5000
@@ -96,7 +94,7 @@ class SqliteStore:
             return []
         return await self._use(lambda db: db.execute(query, values).fetchall())
 
-    async def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def _use[T](self, work: Callable[[sqlite3.Connection], T]) -> T:
         idle = self._idle.pop() if self._idle else None
 
         def run() -> T:
@@ -109,7 +107,7 @@ class SqliteStore:
 
         return await self._in_thread(run)
 
-    async def _in_thread(self, work: Callable[[], T]) -> T:
+    async def _in_thread[T](self, work: Callable[[], T]) -> T:
         try:
             return await asyncio.to_thread(work)
         except (sqlite3.Error, OSError) as error:
@@ -122,7 +120,9 @@ class SqliteStore:
         with FileLock(self._path.with_suffix(".lock")):
             if not self._path.exists():
                 self._path.touch(0o600)
-            db = sqlite3.connect(self._path, _WAIT_FOR_WRITER, isolation_level=None, check_same_thread=False)
+            db = sqlite3.connect(
+                self._path, timeout=_WAIT_FOR_WRITER, isolation_level=None, check_same_thread=False
+            )
             (version,) = db.execute("PRAGMA user_version").fetchone()
             check_version(version, self._path.name)
             if not version:

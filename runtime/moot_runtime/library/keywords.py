@@ -108,7 +108,9 @@ class Keywords:
             with self._lock:
                 if self._db is None:
                     self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    db = sqlite3.connect(self._path, 30, isolation_level=None, check_same_thread=False)
+                    db = sqlite3.connect(
+                        self._path, timeout=30, isolation_level=None, check_same_thread=False
+                    )
                     db.executescript(_SCHEMA)
                     self._db = db
                 with self._db:

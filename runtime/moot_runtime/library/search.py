@@ -96,7 +96,7 @@ class Searcher:
         return lists, whole and not bare
 
     async def _nearest(
-        self, shelf: str, keywords: Keywords, queries: "NDArray[Any]", wanted: int
+        self, shelf: str, keywords: Keywords, queries: NDArray[Any], wanted: int
     ) -> list[dict[Place, float]]:
         """Chroma also holds revisions that are on their way in or out, which must not crowd out the rest."""
         count = wanted

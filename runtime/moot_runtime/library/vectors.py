@@ -28,7 +28,7 @@ class Place(NamedTuple):
         return f"{self.key.source}.{self.key.ticket}.{self.position}"
 
     @classmethod
-    def parse(cls, id: str) -> "Place":
+    def parse(cls, id: str) -> Place:
         source, ticket, position = id.split(".")
         return cls(Key(source, int(ticket)), int(position))
 
@@ -62,7 +62,7 @@ class Vectors:
         for ids in _batches(every, _IDS_AT_ONCE):
             await self._call(shelf, "delete", ids=ids)
 
-    async def nearest(self, shelf: str, queries: "NDArray[Any]", count: int) -> list[dict[Place, float]]:
+    async def nearest(self, shelf: str, queries: NDArray[Any], count: int) -> list[dict[Place, float]]:
         """With their cosines."""
         found = await self._call(
             shelf, "query", query_embeddings=queries, n_results=count, include=["distances"]
@@ -72,7 +72,7 @@ class Vectors:
             for ids, distances in zip(found["ids"], found["distances"], strict=True)
         ]
 
-    async def get(self, shelf: str, places: Iterable[Place]) -> dict[Place, "NDArray[Any]"]:
+    async def get(self, shelf: str, places: Iterable[Place]) -> dict[Place, NDArray[Any]]:
         if not (ids := [place.id for place in places]):
             return {}
         found = await self._call(shelf, "get", ids=ids, include=["embeddings"])

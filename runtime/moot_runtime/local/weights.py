@@ -72,8 +72,8 @@ def _cached(source: str, identity: str) -> Path:
 
 def _download(source: str) -> Path:
     from httpx2 import HTTPError
-    from huggingface_hub import hf_hub_download, list_repo_files, snapshot_download
 
+    from moot_runtime.hub import hf_hub_download, list_repo_files, snapshot_download
     from moot_runtime.local.convert import check
 
     pieces = source.split("/", 2)

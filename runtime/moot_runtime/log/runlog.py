@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import nats.errors
 from nats.aio.client import Client
@@ -22,8 +22,6 @@ from moot_runtime.log.recent import Copy, Recent
 from moot_runtime.log.records import Records
 from moot_runtime.log.stream import Record
 from moot_runtime.observing import metrics, telemetry
-
-M = TypeVar("M", bound=Message)
 
 _TURNS = TypeAdapter(tuple[Turn, ...])
 # A conversation rides on up to a dozen messages, so beyond this size it is stored once instead.
@@ -70,7 +68,7 @@ class RunLog:
         record = await self.records.last(subject)
         return await self.open(record) if record else None
 
-    async def get(self, kind: type[M], run_id: str, name: str = subjects.UNNAMED) -> M | None:
+    async def get[M: Message](self, kind: type[M], run_id: str, name: str = subjects.UNNAMED) -> M | None:
         entry = await self.read(subjects.subject(run_id, kind.stage, name))
         return entry.message if entry and isinstance(entry.message, kind) else None
 

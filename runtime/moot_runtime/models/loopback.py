@@ -25,7 +25,7 @@ def reaches(settings: ModelSettings) -> bool:
     return bool(settings.local_source or (plain and _HERE.fullmatch(settings.api_base or "")))
 
 
-async def stream(body: dict[str, Any], api_base: str, api_key: str) -> AsyncGenerator[StreamChunk, None]:
+async def stream(body: dict[str, Any], api_base: str, api_key: str) -> AsyncGenerator[StreamChunk]:
     """Each call has a connection of its own: llama.cpp may close an idle one just as it is used again."""
     try:
         async with aiohttp.request(

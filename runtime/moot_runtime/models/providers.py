@@ -65,7 +65,7 @@ def dropped(to: Route, parameters: Collection[str]) -> list[str]:
 
 async def stream(
     to: Route, body: dict[str, Any], api_base: str | None, api_key: str | None, seconds: float
-) -> AsyncGenerator[StreamChunk, None]:
+) -> AsyncGenerator[StreamChunk]:
     sent = body | {"model": f"{to.provider}/{to.name}", "api_base": api_base, "api_key": api_key}
     if to.provider.startswith("ollama"):
         # LiteLLM would drop one penalty, and send the other as `repeat_penalty`, which has another scale.

@@ -2,19 +2,17 @@
 
 import json
 import re
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel
 
 from moot_contracts.hints import Channel
 
-T = TypeVar("T", bound=BaseModel)
-
 _OPEN, _CLOSE = "<think>", "</think>"
 _JSON_STARTS_TRIED = 200
 
 
-def find_json(text: str, shape: type[T]) -> T | None:
+def find_json[T: BaseModel](text: str, shape: type[T]) -> T | None:
     """The last JSON object in the text that has the shape; earlier ones tend to be drafts."""
     decoder, found, end = json.JSONDecoder(strict=False), None, 0
     for start, _ in zip(re.finditer(r'\{\s*"', text), range(_JSON_STARTS_TRIED), strict=False):
@@ -22,7 +20,7 @@ def find_json(text: str, shape: type[T]) -> T | None:
             try:
                 value, after = decoder.raw_decode(text, start.start())
                 found, end = shape.model_validate(value), after
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 continue
     return found
 

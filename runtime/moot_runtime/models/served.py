@@ -135,7 +135,7 @@ class ServedModel:
                 return
 
 
-async def _read(chunks: AsyncGenerator[StreamChunk, None], progress: Progress, release: _Release) -> None:
+async def _read(chunks: AsyncGenerator[StreamChunk], progress: Progress, release: _Release) -> None:
     async with contextlib.aclosing(chunks):
         async for chunk in chunks:
             await progress.take(chunk)

@@ -37,7 +37,7 @@ class Equation:
     """It adds unlike things, as in `2 hours + 30 minutes`, so the bare numbers may not add up."""
     in_hundredths: bool
     """The right side may count percent or cents where the left counts wholes."""
-    origin: "Origin | None" = None
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
-from typing import Self, TypeVar
-
-T = TypeVar("T")
+from typing import Self
 
 
 class Endings:
@@ -33,7 +31,7 @@ class Guard:
         if not self._guards[self._run_id]:
             del self._guards[self._run_id]
 
-    async def limit(self, work: Awaitable[T], seconds: float) -> T:
+    async def limit[T](self, work: Awaitable[T], seconds: float) -> T:
         """Raises TimeoutError after that long, or at once when the run ends."""
         try:
             async with asyncio.timeout(seconds) as self._timeout:

@@ -179,7 +179,7 @@ class Job:
             raise OutOfTime
         try:
             return await guard.limit(self._node.handle(message, step), step.until - time.time() + _WIND_DOWN)
-        except (MootError, nats.errors.Error):
+        except MootError, nats.errors.Error:
             raise
         except Exception as error:
             if isinstance(error, TimeoutError) and (guard.ended or time.time() >= step.until):

@@ -52,7 +52,7 @@ class Puller:
         subscription = await self._connection.subscribe(f"{self._inbox}.*", cb=self._receive)
         task = asyncio.current_task()
         try:
-            # Before Python 3.12, a request whose reply comes as it is cancelled swallows the cancellation.
+            # nats-py swallows a cancellation that comes while it waits to flush.
             while not (task and task.cancelling()):
                 while len(self.jobs) >= self._slots:
                     self._freed.clear()

@@ -56,7 +56,7 @@ class Vectors:
         return await self._chroma.use(self.collection, lambda it: getattr(it, method)(**arguments))
 
 
-def in_scope(vectors: "NDArray[Any]", scope: str) -> "NDArray[Any]":
+def in_scope(vectors: NDArray[Any], scope: str) -> NDArray[Any]:
     """Flips signs in a pattern of the scope's own. Cosines stay as they are within it, and vanish across.
 
     So other scopes cannot crowd out a candidate. A `where` filter would do the same, but Chroma lists all

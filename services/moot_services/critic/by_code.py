@@ -48,7 +48,7 @@ def wrong_arithmetic(claim: str) -> str | None:
         written = equation.stated.replace(",", "").rstrip("%")
         try:
             value, stated = _value(ast.parse(equation.arithmetic, mode="eval").body), Fraction(written)
-        except (SyntaxError, ValueError, ZeroDivisionError):
+        except SyntaxError, ValueError, ZeroDivisionError:
             continue
         last_place = Fraction(1, 10 ** min(len(written.partition(".")[2]), 12))
         if all(abs(value * scale - stated) >= last_place for scale in (1, 100)[: 1 + equation.in_hundredths]):

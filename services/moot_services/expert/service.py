@@ -43,7 +43,7 @@ async def _own_word(expert: ExpertSettings, question: str, text: str, step: Step
     turns = [system(_RATING), user(f"Question: {cut(question, 400)}\n\nAnswer: {cut(text, 400)}")]
     try:
         reply = await step.ask(expert.model, Prompt(turns, Sampling(temperature=0)))
-    except (ModelError, OutOfTime):
+    except ModelError, OutOfTime:
         return None
     stated = re.fullmatch(r"\D{0,40}?(\d{1,3}(?:\.\d+)?)\s*(?:%|/\s*100|out of 100)?\D*", reply.text.strip())
     if not stated or (number := float(stated[1])) > 100:

@@ -42,7 +42,7 @@ class Mention:
         """The graph writes it with a capital."""
         return any(map(str.isupper, self.name))
 
-    def overlaps(self, other: "Mention") -> bool:
+    def overlaps(self, other: Mention) -> bool:
         return self.start < other.end and other.start < self.end
 
 

@@ -106,7 +106,7 @@ async def find(walk: Walk, question: str, likeness: Likeness) -> Nearby | None:
     # If every word names a relation, the grammar has ruled: the graph has no fact in that direction.
     understood = max(each.named for each in signs) >= signs[-1].unexplained
     namesake = well_known and len(name) == 1 and not close
-    options = sorted(map(Option, [*places, None], signs), key=lambda each: -each.score)
+    options = sorted(map(Option, [*places, None], signs, strict=True), key=lambda each: -each.score)
     conditional = english.sets_a_condition(words(_NO_CONDITION.sub("", rest)), vocabulary.roots)
     own = _is_own(question, mention, await walk.ways(start), well_known=well_known)
     ours = (close or own) and not _FOR_AN_EXPERT.search(rest)

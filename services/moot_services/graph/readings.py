@@ -52,5 +52,5 @@ class Reading:
         """The answer that was put forward has been reached."""
         return bool(self.proposed and any(each.id in self.place.entities for each in self.proposed.entities))
 
-    def then(self, cost: float, **changes: object) -> "Reading":
+    def then(self, cost: float, **changes: object) -> Reading:
         return replace(self, cues=self.cues[1:], cost=self.cost + cost, **changes)  # type: ignore[arg-type]

@@ -62,7 +62,7 @@ WEIGHTS = Signs(
 
 
 def score(signs: Signs) -> float:
-    return float(sum(map(mul, signs, WEIGHTS)))
+    return float(sum(map(mul, signs, WEIGHTS, strict=True)))
 
 
 async def signs_of(

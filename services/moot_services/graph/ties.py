@@ -39,7 +39,7 @@ class Relation:
     is_noun: bool
 
     @classmethod
-    def read(cls, name: str) -> "Relation":
+    def read(cls, name: str) -> Relation:
         every = spelt_out(name) or [name]
         words = [word for word in every if word not in _UNSAID] or every[-1:]
         preposition = every[-1] if every[-1] in english.PREPOSITIONS else ""

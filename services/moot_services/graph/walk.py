@@ -22,7 +22,7 @@ class Place:
 
     entities: dict[str, Entity]
     path: tuple[Way, ...] = ()
-    before: "Place | None" = None
+    before: Place | None = None
     links: dict[str, Link] = field(default_factory=dict)
     """One way in to each entity."""
     truncated: bool = False
@@ -54,7 +54,7 @@ class Place:
         names = [spelt_out(name) for name in self.sample]
         return 2 * sum(len(name) > 1 and not meant.isdisjoint(name) for name in names) >= len(names) > 0
 
-    def only(self, ids: Collection[str]) -> "Place":
+    def only(self, ids: Collection[str]) -> Place:
         return replace(self, entities={id_: each for id_, each in self.entities.items() if id_ in ids})
 
     def facts_behind(self, id_: str) -> list[Fact]:

@@ -86,7 +86,7 @@ class Applier:
         texts = await self._texts.several(owner, keys)
         sizes = {key: len(text.passages) for key, text in zip(keys, texts, strict=True)}
         await self._vectors.erase(shelf, sizes)
-        await asyncio.gather(*map(partial(self._texts.erase, owner), sizes, sizes.values()))
+        await asyncio.gather(*map(partial(self._texts.erase, owner), sizes, sizes.values(), strict=True))
 
     async def _mend(self, owner: str, shelf: str) -> None:
         held = [Key(r.id, r.held.ticket) async for _, r in self._catalog.since(owner) if r.held]

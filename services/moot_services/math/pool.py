@@ -34,7 +34,7 @@ class Pool:
         self.workers = self._processes.all
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator["Pool"]:
+    async def running(self) -> AsyncIterator[Pool]:
         self.workers[0].restart()
         try:
             yield self

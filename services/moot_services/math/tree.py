@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 class Term(NamedTuple):
     op: str
-    args: tuple["Term", ...] = ()
+    args: tuple[Term, ...] = ()
     text: str = ""
     """The digits of a `num`, the letter of a `name` or `call`, the sign of `money`."""
 

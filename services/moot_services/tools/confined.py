@@ -73,7 +73,7 @@ def _main() -> None:
     name, arguments = json.load(sys.stdin)
     try:
         output = json.dumps(globals()[name](*arguments))
-    except (MemoryError, RecursionError):
+    except MemoryError, RecursionError:
         sys.exit("Stopped: the input is nested too deeply or needs too much memory")
     except (ValueError, TypeError, ArithmeticError) as error:
         sys.exit(str(error)[:400])

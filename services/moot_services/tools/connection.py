@@ -69,7 +69,7 @@ class Connection:
                 holder.cancel()
             await asyncio.wait(holders)
 
-    async def _session(self) -> "Session":
+    async def _session(self) -> Session:
         if not self._sessions:
             # The SDK takes a second to import, which must neither delay start-up nor stall the event loop.
             await asyncio.to_thread(importlib.import_module, "moot_services.tools.session")

@@ -36,6 +36,6 @@ def of_outside_tool(reply: ToolReply, notes: Sequence[str]) -> str:
 def _on_one_line(text: str) -> str:
     try:
         json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
     return " ".join(line.strip() for line in text.split("\n"))

@@ -36,7 +36,7 @@ class Moment:
     clock: time | None
     shown: str
 
-    def gives(self, expected: "Moment") -> bool:
+    def gives(self, expected: Moment) -> bool:
         days = self.days | {(NO_YEAR, month, day) for _, month, day in self.days}
         return expected.days <= days and expected.clock in (None, self.clock)
 
@@ -82,5 +82,5 @@ def _clock(text: str) -> time | None:
 def _parse(text: str, dayfirst: bool = False) -> datetime | None:
     try:
         return parser.parse(text, default=datetime(NO_YEAR, 1, 1), dayfirst=dayfirst)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

@@ -46,7 +46,7 @@ class Numeral:
     def rounds(self, exact: Fraction) -> bool:
         return abs(self.value - exact) <= (self.step or Fraction(0)) / 2
 
-    def as_ratio(self) -> "Numeral":
+    def as_ratio(self) -> Numeral:
         return Numeral(self.value / 100, step=self.step and self.step / 100)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from moot.evaluation.scoring import units
 from moot.evaluation.scoring.expected import NAME, Answer, Expected, is_expression, quantity, split_items
@@ -23,7 +22,6 @@ from moot.evaluation.scoring.ranges import ranges
 from moot.evaluation.scoring.words import TRUTH, phrases_given, pick_text, pick_truth, token_f1, tokens
 
 Equivalent = Callable[[str, str], Awaitable[bool]]
-T = TypeVar("T")
 MOST_FORMULAS = 12
 
 
@@ -77,7 +75,7 @@ class _Reading:
             right = right and any(answer.rstrip("=") in given for answer in acceptable)
         return Verdict(right, given, max(token_f1(given, answer) for answer in acceptable))
 
-    def _pick(self, pick: Callable[[str, str], T | None]) -> T | None:
+    def _pick[T](self, pick: Callable[[str, str], T | None]) -> T | None:
         picks = (pick(passage, self.question) for passage in self.reply.last_first())
         return next((found for found in picks if found is not None), None)
 

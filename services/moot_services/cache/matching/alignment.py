@@ -59,7 +59,8 @@ class Alignment:
             if term.role in _UNSAID_IN_A_COMPOUND:
                 orders += [[*question[:kept], *question[cut:], *question[kept:cut]] for kept in (0, 1)]
         return any(
-            len(keywords) == len(order) > 1 and all(map(self._abridged, keywords, order)) for order in orders
+            len(keywords) == len(order) > 1 and all(map(self._abridged, keywords, order, strict=True))
+            for order in orders
         )
 
     def _abridged(self, keyword: Term, term: Term) -> bool:
@@ -71,7 +72,9 @@ class Alignment:
         turn = start + end - cut
         a, b, b2, a2 = one[start:cut], one[cut:end], other[start:turn], other[turn:end]
         for block, twin in ((a, a2), (b, b2)):
-            if not self._same_word(block[0], twin[0]) or not all(map(self._same, block[1:], twin[1:])):
+            if not self._same_word(block[0], twin[0]) or not all(
+                map(self._same, block[1:], twin[1:], strict=False)
+            ):
                 return False
         closed = end == len(one) or bool(one[end].role)
         if _like(a[0], a2[0]) and _like(b[0], b2[0]):

@@ -32,7 +32,7 @@ _SUFFIXES = {
 def parse(terminals: Iterable[Terminal]) -> Term | None:
     try:
         return _settled(_parser().parse(terminals))  # type: ignore[arg-type]
-    except (lark.UnexpectedInput, Unreadable):
+    except lark.UnexpectedInput, Unreadable:
         return None
 
 

@@ -24,7 +24,7 @@ class _TooHard(Exception):
 def parse(tokens: Sequence[Token], kind: str, functions: Collection[str]) -> Term | None:
     try:
         return _Reader(tokens, functions).read(kind, 0, len(tokens))
-    except (_TooHard, terminals.Unreadable, RecursionError):
+    except _TooHard, terminals.Unreadable, RecursionError:
         return None
 
 

@@ -25,7 +25,7 @@ class Slot(NamedTuple):
 
 
 class Choice(NamedTuple):
-    options: tuple["Wording", ...]
+    options: tuple[Wording, ...]
 
 
 Wording = tuple[frozenset[str] | Slot | Choice, ...]

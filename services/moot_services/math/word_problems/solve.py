@@ -47,7 +47,7 @@ async def solve(task: Task, step: Step, model: str, calculate: Calculate) -> Res
         async with asyncio.timeout(step.until - time.time() - _MARGIN_SECONDS):
             while attempts.worth_more():
                 await attempts.make_more()
-    except (TimeoutError, OutOfTime):
+    except TimeoutError, OutOfTime:
         step.notes.append("time ran out before the word problem's set-ups agreed")
     except ModelError as error:
         if not attempts.setups:

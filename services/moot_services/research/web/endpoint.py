@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Mapping
-from typing import TypeVar
 
 import httpx
 from pydantic import BaseModel, SecretStr, ValidationError
@@ -12,8 +11,6 @@ from moot_runtime.settings.search import SearchSettings
 from moot_services.research.web.engines import SearchFailed
 from moot_services.research.web.fetching import Fetcher, FetchFailed
 from moot_services.research.web.pacing import Pacer
-
-Reply = TypeVar("Reply", bound=BaseModel)
 
 
 class Endpoint:
@@ -41,7 +38,7 @@ class Endpoint:
         login = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
         self._headers = {"Authorization": f"Basic {login}"} if url.userinfo else {}
 
-    async def get(self, parameters: Mapping[str, str | int], shape: type[Reply]) -> Reply:
+    async def get[Reply: BaseModel](self, parameters: Mapping[str, str | int], shape: type[Reply]) -> Reply:
         url = self.url.copy_merge_params(parameters)
         try:
             async with self._fetcher.open(url, configured=True, headers=self._headers) as response:

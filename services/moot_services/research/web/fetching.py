@@ -55,11 +55,11 @@ class Fetcher:
         try:
             async with self._slots, asyncio.timeout(seconds), AsyncExitStack() as stack:
                 yield await self._follow(httpx.URL(url), configured, headers or {}, stack)
-        except (TimeoutError, httpx.TimeoutException):
+        except TimeoutError, httpx.TimeoutException:
             raise FetchFailed(f"no whole answer within {seconds:g} s (search.timeout)") from None
         except socket.gaierror:
             raise FetchFailed("the host's name does not resolve") from None
-        except (httpx.InvalidURL, UnicodeError):
+        except httpx.InvalidURL, UnicodeError:
             raise FetchFailed("the URL is not valid") from None
         except (httpx.HTTPError, OSError) as error:
             # Not the error's own text, which may quote the server.
@@ -85,7 +85,7 @@ class Fetcher:
         if coding.endswith("gzip"):
             try:
                 data = await asyncio.to_thread(gzip.GzipFile(fileobj=io.BytesIO(data)).read, limit + 1)
-            except (gzip.BadGzipFile, EOFError, zlib.error):
+            except gzip.BadGzipFile, EOFError, zlib.error:
                 raise FetchFailed("its compressed body is damaged") from None
         if len(data) > limit:
             raise too_large
@@ -138,7 +138,7 @@ class Fetcher:
         for target in earlier:
             try:
                 return await attempt(target, _CONNECT_SECONDS)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
+            except httpx.ConnectError, httpx.ConnectTimeout:
                 continue
         return await attempt(last, None)
 

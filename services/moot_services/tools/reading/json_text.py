@@ -82,7 +82,7 @@ def _places(document: str) -> dict[str, list[str]]:
     try:
         for key, path in dict.fromkeys(walk(json.loads(document), "")):
             places.setdefault(key, []).append(path)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return places
 

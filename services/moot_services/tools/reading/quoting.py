@@ -51,6 +51,6 @@ def _masked(question: str) -> Sheet:
 def _end_of_json(question: str, start: int) -> int:
     try:
         return json.JSONDecoder().raw_decode(question, start)[1]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         last = max(question.rfind("}"), question.rfind("]"))
         return last + 1 if last > start else len(question)

@@ -89,7 +89,7 @@ def _zone(name: str) -> dt.tzinfo:
         return dt.timezone(dt.datetime.strptime(name[3:], "%z").utcoffset() or dt.timedelta())
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ValueError(
             f"Unknown time zone {name!r}: use a name such as Europe/Paris, or UTC+01:00"
         ) from None

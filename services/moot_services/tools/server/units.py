@@ -82,7 +82,7 @@ def _unit(text: str) -> Any:
         raise ValueError(f"{text!r} is not a unit: use up to 6 names joined by * or /, with powers up to 9")
     try:
         return _registry().parse_units(text)
-    except (PintError, AssertionError, TypeError, KeyError):
+    except PintError, AssertionError, TypeError, KeyError:
         raise ValueError(f"Unknown unit {text!r}") from None
 
 
@@ -94,7 +94,7 @@ def _convert(amount: Decimal, source: Any, target: Any) -> Decimal:
         if "liter_per_100_km" in (str(source), str(target)) and not quantity.is_compatible_with(target):
             quantity = 1 / quantity
         converted = Decimal(quantity.to(target).magnitude)
-    except (PintError, TypeError):
+    except PintError, TypeError:
         raise ValueError(f"Cannot convert {_name(source)} to {_name(target)}") from None
     # Scales with an offset leave noise around zero, where significant figures cannot hide it.
     return rounded(converted, 15) if str(source).startswith("degree_") else converted
