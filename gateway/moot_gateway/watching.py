@@ -68,10 +68,10 @@ class Watch:
 
     def _sleeps_through(self, hint: Msg) -> bool:
         """A chunk, or a message that this process has read already. It never has the end."""
-        if not hint.headers:
+        if _is_chunk(hint):
             return True
-        if entry := self._log.recall(_record(hint)):
-            self.known[hint.headers["Nats-Subject"]] = entry
+        if entry := self._log.recall(record := _record(hint)):
+            self.known[record.subject] = entry
         return entry is not None
 
     async def _catch_up(self) -> list[Entry]:
@@ -93,7 +93,7 @@ class Watch:
             message = f"The gateway is stopping. The run goes on, at /v1/runs/{self.run_id}."
             raise Refused(503, "gateway_stopping", message)
         try:
-            if subjects.locate(hint.subject)[1] == CHUNK_STAGE:
+            if _is_chunk(hint):
                 return Chunk.model_validate_json(hint.data)
             return await self._log.open(_record(hint))
         except ValidationError, Unreadable, nats.errors.Error:
@@ -112,6 +112,10 @@ class Watch:
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
+
+
+def _is_chunk(hint: Msg) -> bool:
+    return subjects.locate(hint.subject)[1] == CHUNK_STAGE
 
 
 def _record(hint: Msg) -> Record:

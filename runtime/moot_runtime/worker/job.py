@@ -26,8 +26,6 @@ from moot_runtime.worker.endings import Endings, Guard
 
 logger = logging.getLogger(__name__)
 
-_WIND_DOWN = 0.15
-"""How long after its time is up a node may take to hand in what it has."""
 _TIMER_SECONDS = 60
 _CRASHES_FORGIVEN = 10
 """Deliveries beyond the allowed attempts, for workers that died or shut down with the message in hand."""
@@ -178,7 +176,7 @@ class Job:
         if guard.ended:
             raise OutOfTime
         try:
-            return await guard.limit(self._node.handle(message, step), step.until - time.time() + _WIND_DOWN)
+            return await guard.limit(self._node.handle(message, step), step.until - time.time())
         except MootError, nats.errors.Error:
             raise
         except Exception as error:
