@@ -125,6 +125,8 @@ async def test_mistakes_get_one_line_that_names_the_cause(moot):
         (["aks", "Why?"], 2, "Did you mean 'ask'?"),
         (["What is 2 + 2?"], 2, "put `ask` before it"),
         (["ask", "--jsn", "Why?"], 2, "usage: moot ask"),
+        (["ask", "--deadline", "0", "Why?"], 2, "--deadline: '0' is not a number of seconds"),
+        (["runs", "--limit", "101"], 2, "--limit: '101' is not a whole number from 1 to 100"),
         (["help", "ingest"], 0, "--prune"),
     ],
 )

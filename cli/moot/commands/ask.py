@@ -4,6 +4,8 @@ import argparse
 import json
 import sys
 
+from moot.commands import values
+
 
 def add_mode(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -13,7 +15,9 @@ def add_mode(parser: argparse.ArgumentParser) -> None:
         help="auto spends the least that answers well; deep asks several experts; "
         "research writes a cited report; direct is the bare model",
     )
-    parser.add_argument("--deadline", type=float, metavar="SECONDS", help="take what there is by then")
+    parser.add_argument(
+        "--deadline", type=values.deadline, metavar="SECONDS", help="take what there is by then"
+    )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,9 +1,10 @@
 """Compare Moot with the bare model on a file of questions and answers."""
 
 import argparse
-import math
 from collections.abc import Callable
 from pathlib import Path
+
+from moot.commands import values
 
 INSTRUCTIONS = "Think step by step, then give the final answer on the last line as 'Answer: ...'"
 MODES = ("auto", "deep", "research")
@@ -26,7 +27,7 @@ async def run(args: argparse.Namespace) -> int:
 
 
 def _reading(add: Callable[..., object]) -> None:
-    add("-n", "--sample", type=_count, metavar="N", help="use N rows, chosen by the seed")
+    add("-n", "--sample", type=values.count, metavar="N", help="use N rows, chosen by the seed")
     add("--seed", type=int, default=0, help="seed of the sample and of the order (default 0)")
     add("--question-column", metavar="NAME", help="if it is not called question")
     add("--answer-column", metavar="NAME", help="if it is not called answer or answers")
@@ -49,9 +50,9 @@ def _asking(add: Callable[..., object]) -> None:
     add(
         "--instructions", default=INSTRUCTIONS, metavar="TEXT", help="system turn for both sides; '' for none"
     )
-    add("--max-tokens", type=_count, metavar="N", help="longest answer, for both sides")
-    add("--deadline", dest="deadline_seconds", type=_seconds, metavar="SECONDS", help="for each run")
-    add("-j", "--concurrency", type=_count, default=1, metavar="N", help="runs at once (default 1)")
+    add("--max-tokens", type=values.count, metavar="N", help="longest answer, for both sides")
+    add("--deadline", dest="deadline_seconds", type=values.deadline, metavar="SECONDS", help="for each run")
+    add("-j", "--concurrency", type=values.count, default=1, metavar="N", help="runs at once (default 1)")
 
 
 def _reporting(group: argparse._ArgumentGroup) -> None:
@@ -73,15 +74,3 @@ def _modes(text: str) -> list[str]:
     if not set(_names(text)) <= set(MODES):
         raise argparse.ArgumentTypeError(f"choose from {', '.join(MODES)}; direct is the bare side")
     return _names(text)
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
-
-
-def _seconds(text: str) -> float:
-    if not text.replace(".", "", 1).isdecimal() or not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-    return float(text)

@@ -3,14 +3,24 @@
 import argparse
 import json
 import time
+from functools import partial
 from typing import Any
 from urllib.parse import quote
+
+from moot.commands import values
+
+_MOST_LISTED = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="the run to show")
     parser.add_argument("--json", action="store_true", help="print what the gateway returns")
-    parser.add_argument("--limit", type=int, default=20, help="how many to list (default: %(default)s)")
+    parser.add_argument(
+        "--limit",
+        type=partial(values.count, most=_MOST_LISTED),
+        default=20,
+        help=f"how many to list, up to {_MOST_LISTED} (default: %(default)s)",
+    )
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--cancel", action="store_true", help="stop the run")
     action.add_argument("--erase", action="store_true", help="stop the run and delete all of it")
