@@ -10,6 +10,7 @@ from moot_runtime.embeddings import Embedder
 from moot_runtime.reading.passages import sentences
 from moot_runtime.text.claims import whole
 from moot_runtime.text.words import CALENDAR, mentions, names, share, terms, words
+from moot_services.research.lookups import looks_up
 from moot_services.research.needs import inquires, is_personal
 
 # Cosines of all-MiniLM-L6-v2.
@@ -31,7 +32,7 @@ class Verdict:
     answers: bool = False
     """It seems to hold the answer, rather than a step towards it."""
     reworded: bool = False
-    """It shares few words with the question, but one of its sentences is near in meaning."""
+    """It shares few words with the question, but has a sentence near in meaning, or is the row asked for."""
     possible: bool = False
     """It is near enough to be worth a second opinion."""
 
@@ -61,6 +62,10 @@ class Judge:
         alone = [self._alone(source, named) for source in sources]
         for index in await self._reworded(sources, named):
             alone[index] = replace(alone[index], score=alone[index].score + 0.2, relevant=True, reworded=True)
+        for index, source in enumerate(sources if inquires(self._question) else ()):
+            if await looks_up(self._question, source, self._embedder):
+                score = alone[index].score + 0.4
+                alone[index] = replace(alone[index], score=score, relevant=True, answers=True, reworded=True)
         best = sorted(
             (i for i, verdict in enumerate(alone) if verdict.relevant), key=lambda i: -alone[i].score
         )
