@@ -80,6 +80,22 @@ def test_edges_with_more_columns_are_also_searched():
     )
 
 
+def test_a_row_of_single_letters_is_no_header_of_facts():
+    facts, rows = read("Name,Mon,Tue,Wed\nBo,T,T,H\nAnn,H,R,T\n")
+    assert (facts, rows[-1]) == ([], "Name: Ann | Mon: H | Tue: R | Wed: T")
+
+
+def test_facts_with_no_header_may_begin_in_lower_case():
+    facts, rows = read("ann,works_at,acme\nBo,lives_in,Oslo\nCy,lives_in,Bergen\n")
+    assert (len(facts), rows) == (3, [])
+
+
+def test_edges_too_many_for_a_table_are_still_facts(monkeypatch):
+    monkeypatch.setattr("moot_runtime.reading.rows.MOST_ROWS", 1)
+    facts, rows = read("From,To,Type,Fare\nOslo,Bergen,train,90\nOslo,Bodø,ship,70\n")
+    assert (len(facts), rows) == (2, [])
+
+
 @pytest.mark.parametrize(
     ("text", "says"),
     [
@@ -88,6 +104,7 @@ def test_edges_with_more_columns_are_also_searched():
         ("person,verb,thing\nAnn,works_at,Acme\nBo,lives in,Oslo\n", "holds relations, but is called 'verb'"),
         ("Ann,Manager,Bo\nCy,Manager,Di\n", "three columns and no header"),
         ("subject,relation,object\nAnn,knows,\n", "line 2: the object is missing"),
+        ("from,to,type,since\nAnn,Bo,knows,2020\nCy,,knows,2021\n", "line 3: .* rename the column 'type'"),
         ("Item,Price\nHinge,4,50\nNail,0,05\n", "line 2: 3 fields under 2 columns"),
     ],
 )

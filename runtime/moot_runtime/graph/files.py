@@ -69,11 +69,19 @@ def is_meant_for_facts(lines: Sequence[str], header: Header) -> bool:
     """Not certain if there are other columns too, and the relation's has a name that any table may use."""
     columns = _columns(header.names)
     others = [name for at, name in enumerate(header.names) if name and at not in columns]
-    at = columns[1] or 0
-    if not others or header.names[at] not in _EVERYDAY_TITLES:
+    if not others or relation_title(header) not in _EVERYDAY_TITLES:
         return True
+    return headless.surely_relations(first_relations(lines, header))
+
+
+def relation_title(header: Header) -> str:
+    return header.names[_columns(header.names)[1] or 0]
+
+
+def first_relations(lines: Sequence[str], header: Header) -> list[str]:
+    at = header.names.index(relation_title(header))
     rows = [tables.cells_of(line, header.delimiter) for line in lines[header.line : _SAMPLE]]
-    return headless.surely_relations([row[at] for row in rows if at < len(row) and row[at]])
+    return [row[at] for row in rows if at < len(row) and row[at]]
 
 
 def _columns(names: Sequence[str]) -> list[int | None]:

@@ -13,7 +13,7 @@ _SAMPLE = 500
 _PREPOSITIONS = ("at", "by", "for", "from", "in", "of", "on", "to", "with")
 _USUAL_TITLES = re.compile(
     r"(\w+_)?(id|name|title|date|time|item|product|price|amount|count|total|description|question|answer|email"
-    r"|city|country|category|status|employee|person|user|customer|key|code|text|year|subject|object)"
+    r"|city|country|category|status|employee|person|user|customer|key|code|text|year)"
 )
 
 
@@ -44,6 +44,10 @@ def surely_relations(cells: Sequence[str]) -> bool:
     return sure > 0 and sure * 2 >= len(cells)
 
 
+def likely_relations(cells: Sequence[str]) -> bool:
+    return sum(map(_is_verbal, cells)) * 2 > len(cells)
+
+
 def _guess(lines: Sequence[str]) -> tuple[Header, str | None]:
     by_delimiter = {
         delimiter: [tables.filled(tables.cells_of(line, delimiter)) for line in lines[:_SAMPLE]]
@@ -65,13 +69,22 @@ def _doubt(first: Sequence[str], rows: Sequence[Sequence[str]]) -> str | None:
     nouns = sum(count for name, count in relations.items() if name.islower() and not _is_verbal(name))
     titles = [is_usual_title(cell) for cell in first]
     alone = relations[first[1]] == 1 and len(rows) > 1
-    apart = (titles[1] or not _is_verbal(first[1])) and _is_spelt_apart(first, rows[1:])
-    if alone and (titles[0] or titles[2] or apart or not (_is_verbal(first[1]) or verbs * 2 >= len(rows))):
+    titled = titles[0] or titles[2] or _is_unusual_header(first, rows[1:])
+    if alone and (titled or not (_is_verbal(first[1]) or verbs * 2 >= len(rows))):
         return "that line looks like a header with other names"
     varied = len(rows) >= 50 and len(relations) > 0.8 * len(rows)
     if varied or verbs + nouns < 0.8 * len(rows) or any("@" in relation for relation in relations):
         return "its second column does not look like the names of relations"
     return None
+
+
+def _is_unusual_header(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    if surely_relations(first[1:2]):
+        return False
+    if first[0].casefold() == "subject" or first[2].casefold() == "object":
+        return True
+    among_facts = _is_verbal(first[1]) or surely_relations([row[1] for row in below])
+    return (is_usual_title(first[1]) or not among_facts) and _is_spelt_apart(first, below)
 
 
 def _is_spelt_apart(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

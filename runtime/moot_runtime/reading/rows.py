@@ -53,6 +53,12 @@ def layout_of(lines: Sequence[str]) -> Layout:
     return Layout(line, delimiter, first, below)
 
 
+def layout_under(lines: Sequence[str], header: Header) -> Layout:
+    """For a header that is known already."""
+    names, *below = (cells for _, cells in _sample(lines[header.line - 1 :], header.delimiter) if cells)
+    return Layout(header.line, header.delimiter, names, below)
+
+
 def read_rows(file: str, lines: Sequence[str], layout: Layout) -> Document:
     """Each row is a page without a number, so no passage holds two. So is what stands above the header."""
     start, delimiter, names, sample = layout
@@ -60,15 +66,15 @@ def read_rows(file: str, lines: Sequence[str], layout: Layout) -> Document:
     unnamed = len(tables.cells_of(lines[start - 1], delimiter)) - len(names)
     columns = [*map(tables.column_name, names), *[""] * unnamed]
     header = Header(start, delimiter, columns) if names else Header(start - 1, delimiter, [])
-    found = islice(tables.rows(file, lines, header, unique=False), MOST_ROWS)
+    found = tables.rows(file, lines, header, unique=False)
     if names and _begins_with_units(sample):
         units = [cell.strip("-–()[] ") for cell in next(found)[1]]
         names = [
             f"{name} ({unit})" if unit else name for name, unit in zip_longest(names, units, fillvalue="")
         ]
-    rows = [_row(names, cells) for _, cells in found]
-    if len(rows) == MOST_ROWS:
-        raise UnreadableFile(f"it has {MOST_ROWS:,} rows or more; split it into several files")
+    rows = [_row(names, cells) for _, cells in islice(found, MOST_ROWS + 1)]
+    if len(rows) > MOST_ROWS:
+        raise UnreadableFile(f"it has more than {MOST_ROWS:,} rows; split it into several files")
     above = [line for line in lines[: start - 1] if not _STATED_DELIMITER.fullmatch(line)]
     notes = [_row([], cells).lstrip("# ") for _, cells in _sample(above, delimiter)]
     return document("", [(None, text) for text in ("\n".join(notes), *(rows or [_row([], names)]))])
