@@ -16,7 +16,7 @@ def stopped_clock(ago=0):
     clock = SimpleNamespace(now=real() - ago)
     with (
         mock.patch("time.time", lambda: clock.now or real()),
-        mock.patch("moot_runtime.worker.job._WIND_DOWN", 30),
+        mock.patch("moot_runtime.worker.endings._WIND_DOWN", 30),
     ):
         try:
             yield clock
