@@ -9,9 +9,8 @@ from pathlib import Path
 
 import xllamacpp
 
+from moot_runtime.local.memory import prompt_cache_mib
 from moot_runtime.system.locks import publish
-
-_PROMPT_CACHE_MIB = 1024
 
 
 def start(weights: str, context: int, slots: int, key: str, at: tuple[str, int]) -> xllamacpp.Server:
@@ -26,7 +25,7 @@ def start(weights: str, context: int, slots: int, key: str, at: tuple[str, int])
     params.warmup = False
     params.verbosity = 1
     params.sampling.temp = 0.2  # at llama.cpp's own 0.8, a small model invents facts
-    params.cache_ram_mib = _PROMPT_CACHE_MIB
+    params.cache_ram_mib = prompt_cache_mib()
     # llama.cpp notices a closed connection only between batches, so small ones make cancelling prompt.
     params.n_batch = params.n_ubatch = 32
     if hasattr(os, "sched_getaffinity"):
