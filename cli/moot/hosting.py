@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from moot import catalogue
 from moot.garbage import settle_in
@@ -25,7 +25,6 @@ async def hosting(
     *,
     warm: bool = True,
     alone: bool = False,
-    around_gateway: Callable[[Host], contextlib.AbstractAsyncContextManager[object]] = contextlib.nullcontext,
 ) -> AsyncIterator[Host]:
     """`warm` loads the models before taking work. `alone` says that no other process is on the bus yet."""
     async with contextlib.AsyncExitStack() as stack:
@@ -45,7 +44,6 @@ async def hosting(
         if listener:
             from moot_gateway.app import serving
 
-            await stack.enter_async_context(around_gateway(host))
             await stack.enter_async_context(serving(host, listener))
         yield host
 

@@ -6,13 +6,13 @@ import sys
 from typing import BinaryIO
 
 from moot import bus, catalogue
-from moot.desertion import Desertion
 from moot.downloads import fetch_models
 from moot.hosting import hosting, until_signalled
 from moot.interrupts import interruptible
 from moot.presence import Address, DataDir
 from moot_gateway.app import bind, url_of
 from moot_runtime.errors import SetupError
+from moot_runtime.host import Host
 from moot_runtime.observing import logs
 from moot_runtime.settings import Settings
 
@@ -37,23 +37,14 @@ async def serve(settings: Settings, address: str, port: int, *, temporary: bool)
             with interruptible():
                 fetch_models(settings)
         names, alone = catalogue.names(settings), temporary and not settings.nats_url
-        desertion = Desertion(directory, held, owns_every_run=alone)
         host = await stack.enter_async_context(
-            hosting(
-                settings,
-                nats_url,
-                names,
-                listener,
-                warm=not temporary,
-                alone=alone,
-                around_gateway=desertion.tidying,
-            )
+            hosting(settings, nats_url, names, listener, warm=not temporary, alone=alone)
         )
         url, model = url_of(listener), settings.model("default").name
         directory.announce(Address(url=url, nats_url=nats_url, model=model, temporary=temporary))
         stack.callback(directory.withdraw)
         signalled = until_signalled(host, f"{model} at {url}/v1\nIts web page is at {url}")
-        ends = [signalled, *([desertion.wait(host)] if temporary else [])]
+        ends = [signalled, *([_until_deserted(directory, host, held)] if temporary else [])]
         _, pending = await asyncio.wait(map(asyncio.create_task, ends), return_when=asyncio.FIRST_COMPLETED)
         for task in pending:
             task.cancel()
@@ -71,3 +62,10 @@ async def _take_over(directory: DataDir) -> BinaryIO:
             told = True
         await asyncio.sleep(_POLL)
     return lock
+
+
+async def _until_deserted(directory: DataDir, host: Host, held: contextlib.ExitStack) -> None:
+    while not (lock := directory.lock_out_clients()):  # noqa: ASYNC110
+        await asyncio.sleep(_POLL)
+    held.enter_context(lock)
+    host.deserted, host.grace = True, 0

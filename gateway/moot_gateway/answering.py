@@ -80,6 +80,7 @@ class Answering:
 
     async def _cancel(self) -> None:
         """A client that leaves cannot come back for its answer, so the models are spared."""
-        if self._awaited and not self._caller.desk.closing:
+        desk = self._caller.desk
+        if self._awaited and (desk.host.deserted or not desk.closing):
             with contextlib.suppress(nats.errors.Error):
-                await self._caller.desk.host.archive.cancel(self.run)
+                await desk.host.archive.cancel(self.run)

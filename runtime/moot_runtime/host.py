@@ -63,6 +63,8 @@ class Host:
         self.calls = Calls(connection)
         self.grace = settings.delivery.grace
         """How long work in hand may take once the host is told to stop."""
+        self.deserted = False
+        """It stops because its clients have left, though it may not yet have seen their streams close."""
         self._stop_at: float | None = None
         self._broker = broker
         self._shop = Workshop(self.log, self.archive, self.models, Endings(), Holding(), settings.delivery)

@@ -98,10 +98,14 @@ async def test_a_deserted_server_cancels_a_run_whose_client_it_did_not_see_leave
     model.script["expert"] = Say(wait=FOR_EVER)
     async with DataDir(moot.settings().data_dir).visiting():
         server = await moot.spawn("serve", "--port", "0", "--temporary")
-        await moot.ask("Hello", wait=False)
+        body = {"model": "moot", "messages": [{"role": "user", "content": "Hello"}], "stream": True}
+        request = moot.http.build_request("POST", "/v1/chat/completions", json=body)
+        still_open = await moot.http.send(request, stream=True)
+        await moot.ask("Do this later", wait=False)
     assert await server.wait() == 0
-    [run] = json.loads((await moot.command("runs", "--json"))[1])["data"]
-    assert run["status"] == "cancelled"
+    await still_open.aclose()
+    runs = json.loads((await moot.command("runs", "--json"))[1])["data"]
+    assert {run["query"]: run["status"] for run in runs} == {"Hello": "cancelled", "Do this later": "running"}
 
 
 async def test_mistakes_get_one_line_that_names_the_cause(moot):
