@@ -71,7 +71,7 @@ async def staged(folder, workloads, opt, model):
             env["MOOT_SEARXNG_URL"]: search,
             "http://jaeger:4318": spans.url,
             "http://model:8000/v1": os.environ.get("MOOT_TEST_MODEL_URL", model.url),
-            "openai/bundled": "openai/gpt-bundled",  # so that LiteLLM is used, though the model is on loopback
+            "openai/bundled": "openai/gpt-bundled",  # through LiteLLM, though it is on loopback
         }
         async with contextlib.aclosing(Stage(folder, workloads, images, elsewhere)) as stage:
             own = [each.name for each in workloads if each.image in images]

@@ -23,7 +23,7 @@ class Route(NamedTuple):
 
 @cache
 def _litellm() -> Any:
-    """Takes seconds and 170 MiB, so it is imported only by a process that calls a provider."""
+    """Takes seconds and much memory, so it is imported only by a process that calls a provider."""
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")  # or it fetches a price list
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")  # or it loads any .env file that it finds
     import litellm
